@@ -1,0 +1,11 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['build/', '.cache/'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.nodeBuiltin },
+    rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
+  },
+];
