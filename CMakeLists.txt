@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(dibs VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+
+# One library for each layer. Each may use only those before it.
+function(dibs_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(dibs_${name} STATIC ${sources})
+  target_link_libraries(dibs_${name} ${ARGN})
+endfunction()
+
+dibs_layer(messages PUBLIC Boost::json fmt::fmt PRIVATE utf8proc xxhash)
+target_include_directories(dibs_messages PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_features(dibs_messages PUBLIC cxx_std_20)
+dibs_layer(rules PUBLIC dibs_messages)
+dibs_layer(persistence PUBLIC dibs_rules PRIVATE PkgConfig::RocksDB Threads::Threads)
+dibs_layer(analysis PUBLIC dibs_persistence PRIVATE Boost::url)
+dibs_layer(actors PUBLIC dibs_analysis PRIVATE caf)
+add_library(dibs::engine ALIAS dibs_actors)
+
+# What the command and its server share.
+file(GLOB sources CONFIGURE_DEPENDS transports/*.cpp transports/mcp/*.cpp transports/client/*.cpp)
+add_library(dibs_transports STATIC ${sources})
+target_link_libraries(dibs_transports PUBLIC dibs_analysis)
+target_compile_definitions(dibs_transports PUBLIC DIBS_VERSION="${PROJECT_VERSION}")
+
+file(GLOB sources CONFIGURE_DEPENDS transports/server/*.cpp)
+add_executable(dibs-server ${sources})
+target_link_libraries(dibs-server PRIVATE mimalloc dibs_transports dibs::engine caf Boost::url
+                                          OpenSSL::Crypto)
+
+file(GLOB sources CONFIGURE_DEPENDS transports/cli/*.cpp)
+add_executable(dibs ${sources})
+target_link_libraries(dibs PRIVATE dibs_transports CLI11::CLI11)
+# It uses nothing of RocksDB, and must not load it.
+target_link_options(dibs PRIVATE LINKER:--as-needed)
+add_dependencies(dibs dibs-server)

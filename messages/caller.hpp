@@ -1,0 +1,34 @@
+#pragma once
+
+#include <boost/describe/class.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "messages/ids.hpp"
+
+namespace dibs {
+
+/// Recognises a repeated call. A slot remembers one call, so a sender that reuses its slots costs
+/// no more memory than it has calls in flight.
+struct RetryKey {
+  std::uint64_t slot{};
+  std::uint64_t call{};
+};
+BOOST_DESCRIBE_STRUCT(RetryKey, (), (slot, call))
+
+/// What a transport knows of a call's sender. An embedding program can leave all of it out.
+struct Caller {
+  /// The top of the caller's worktree; by default, the engine's.
+  std::shared_ptr<const std::filesystem::path> worktree;
+  std::optional<SessionId> session;
+  /// Stands in for a `request_id` that the command lacks.
+  std::optional<RetryKey> retry;
+  /// Stopped once nobody listens for the reply, so that a wait no longer takes what it waits for.
+  std::stop_token listening;
+};
+
+}  // namespace dibs

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "messages/caller.hpp"
+#include "messages/intents/commands.hpp"
+#include "messages/refusal.hpp"
+#include "messages/status.hpp"
+
+namespace dibs {
+
+/// Every tool, in the order in which they are listed.
+using Command = std::variant<CreateIntent, WaitForIntent, CompleteIntent, CancelIntent,
+                             UpdateIntent, GetIntent, CheckOverlap, GetBlocked, ListIntents,
+                             GetByAgent, GetHeldFiles, DeleteIntent, GetStatus>;
+
+using Reply =
+    std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent, Status>;
+
+enum class NoticeKind : std::uint8_t { granted, expired, closed, waited_for };
+constexpr auto names_of(NoticeKind) {
+  return std::to_array<std::string_view>({"granted", "expired", "closed", "waited_for"});
+}
+
+/// Something that happened to an agent's intent since its last call.
+struct Notice {
+  NoticeKind kind{};
+  IntentId intent_id;
+  std::string message;
+};
+BOOST_DESCRIBE_STRUCT(Notice, (), (kind, intent_id, message))
+
+/// All that comes back from a call.
+struct Outcome {
+  Reply reply;
+  std::vector<Notice> notices;
+};
+
+}  // namespace dibs

@@ -1,0 +1,237 @@
+#pragma once
+
+#include <boost/describe.hpp>
+#include <boost/json.hpp>
+#include <boost/mp11/algorithm.hpp>
+
+#include <cmath>
+#include <memory>
+#include <stdexcept>
+
+#include "messages/ids.hpp"
+#include "messages/limits.hpp"
+#include "messages/text.hpp"
+#include "messages/time.hpp"
+#include "messages/vocabulary.hpp"
+
+/// The JSON form of every described value, for replies and for the store.
+namespace dibs {
+
+namespace json = boost::json;
+
+struct JsonStyle {
+  /// Times are ISO text, and long lists and texts are cut. Otherwise the value is kept whole.
+  bool is_reply = false;
+  bool camel_case = false;
+  bool inside_list = false;
+
+  static constexpr JsonStyle stored() { return {}; }
+  static constexpr JsonStyle reply() { return {.is_reply = true, .camel_case = true}; }
+};
+
+/// Memory for one short-lived JSON value, on the stack while it is small.
+class JsonArena {
+ public:
+  json::storage_ptr storage() { return &resource_; }
+
+ private:
+  std::array<unsigned char, 8 * limits::kibibyte> buffer_;
+  json::monotonic_resource resource_{buffer_.data(), buffer_.size()};
+};
+
+/// Appends `value` to `text`, compact.
+void append_serialized(std::string& text, const json::value& value);
+
+/// Appends `content` to `text` as a JSON string.
+void append_quoted(std::string& text, std::string_view content);
+
+/// Parses a caller's JSON, with or without a byte order mark, up to the stated depth.
+json::value parse_json(std::string_view text, json::error_code& error, json::storage_ptr storage);
+
+template <class T>
+void write_json(json::value& out, const T& value, JsonStyle style);
+
+namespace detail {
+
+template <class T>
+using Members = boost::describe::describe_members<T, boost::describe::mod_public |
+                                                         boost::describe::mod_inherited>;
+
+std::string camel_case(std::string_view snake_case);
+
+template <class Member>
+std::string_view key_of(JsonStyle style) {
+  static const std::string camel = camel_case(Member::name);
+  return style.camel_case ? std::string_view{camel} : Member::name;
+}
+
+/// How much of a field's text a list's item shows. Names and paths are never cut.
+constexpr std::size_t bytes_shown_in_lists(std::string_view field) {
+  return field == "description" ? 300 : std::string_view::npos;
+}
+
+template <class T>
+void write_members(json::object& out, const T& value, JsonStyle style);
+
+template <class Member, class T>
+void write_member(json::object& out, const T& value, JsonStyle style, json::array& shortened) {
+  if constexpr (is_a<T, std::optional>) {
+    if (value) write_member<Member>(out, *value, style, shortened);
+  } else if constexpr (requires { T::merges_into_parent; }) {
+    write_members(out, value, style);
+  } else {
+    const std::string_view key = key_of<Member>(style);
+    if constexpr (is_a<T, OptionalList>) {
+      if (value.empty()) return;
+    }
+    if constexpr (List<T> && !is_a<T, PageItems>) {
+      if (style.is_reply && value.size() > limits::inner_list_items) shortened.emplace_back(key);
+    }
+    if constexpr (std::is_same_v<T, std::string>) {
+      constexpr std::size_t shown = bytes_shown_in_lists(Member::name);
+      if (style.is_reply && style.inside_list && value.size() > shown) {
+        out[key] = shorten(value, shown);
+        shortened.emplace_back(key);
+        return;
+      }
+    }
+    write_json(out[key], value, style);
+  }
+}
+
+template <class T>
+void write_members(json::object& out, const T& value, JsonStyle style) {
+  json::array shortened(out.storage());
+  out.reserve(out.size() + boost::mp11::mp_size<Members<T>>::value);
+  boost::mp11::mp_for_each<Members<T>>([&]<class Member>(Member) {
+    write_member<Member>(out, value.*Member::pointer, style, shortened);
+  });
+  if (shortened.empty()) return;
+  json::value& named = out["shortened"];
+  json::array& all = named.is_array() ? named.get_array() : named.emplace_array();
+  all.insert(all.end(), shortened.begin(), shortened.end());
+}
+
+template <class T>
+void write_list(json::array& out, const T& list, JsonStyle style) {
+  const bool is_cut = style.is_reply && !is_a<T, PageItems>;
+  out.resize(is_cut ? std::min(list.size(), limits::inner_list_items) : list.size());
+  style.inside_list = true;
+  for (std::size_t i = 0; i < out.size(); ++i) write_json(out[i], list[i], style);
+}
+
+}  // namespace detail
+
+template <class T>
+void write_json(json::value& out, const T& value, JsonStyle style) {
+  if constexpr (std::is_same_v<T, double>) {
+    // The library would print 60.0 as 6E1.
+    const bool is_whole = std::abs(value) < 1e15 && value == std::trunc(value);
+    is_whole ? out = static_cast<std::int64_t>(value) : out = value;
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    out = value;
+  } else if constexpr (std::is_same_v<T, Instant>) {
+    style.is_reply ? out = format_time(value) : out = value.time_since_epoch().count();
+  } else if constexpr (is_id<T>) {
+    out = value.text();
+  } else if constexpr (NamedEnum<T>) {
+    out = name_of(value);
+  } else if constexpr (is_a<T, std::shared_ptr>) {
+    write_json(out, *value, style);
+  } else if constexpr (is_a<T, std::variant>) {
+    std::visit([&](const auto& alternative) { write_json(out, alternative, style); }, value);
+  } else if constexpr (List<T>) {
+    detail::write_list(out.emplace_array(), value, style);
+  } else {
+    json::object& object = out.emplace_object();
+    if constexpr (requires { T::event_type; }) {
+      object["type"] = T::event_type;
+    }
+    detail::write_members(object, value, style);
+  }
+}
+
+template <class T>
+void append_json(std::string& text, const T& value, JsonStyle style) {
+  JsonArena arena;
+  json::value tree(arena.storage());
+  write_json(tree, value, style);
+  append_serialized(text, tree);
+}
+
+template <class T>
+std::string to_json(const T& value, JsonStyle style) {
+  std::string text;
+  append_json(text, value, style);
+  return text;
+}
+
+template <class T>
+void read_stored(const json::value& in, T& value);
+
+namespace detail {
+
+/// Reads the alternative, of this variant or of one nested in it, that `type` names.
+template <class Variant>
+bool read_alternative(const json::value& in, std::string_view type, Variant& value) {
+  bool found = false;
+  using Tags = boost::mp11::mp_transform<std::type_identity, Variant>;
+  boost::mp11::mp_for_each<Tags>([&]<class T>(std::type_identity<T>) {
+    if (found) return;
+    if constexpr (is_a<T, std::variant>) {
+      found = read_alternative(in, type, value.template emplace<T>());
+    } else if (T::event_type == type) {
+      read_stored(in, value.template emplace<T>());
+      found = true;
+    }
+  });
+  return found;
+}
+
+}  // namespace detail
+
+/// Reads the stored style. An absent field keeps its default; a malformed one throws.
+template <class T>
+void read_stored(const json::value& in, T& value) {
+  if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    value = json::value_to<T>(in);
+  } else if constexpr (std::is_same_v<T, Instant>) {
+    value = Instant{Duration{in.as_int64()}};
+  } else if constexpr (is_id<T>) {
+    value = T::parse(in.as_string());
+  } else if constexpr (NamedEnum<T>) {
+    const auto names = names_of(value);
+    const auto name = std::find(names.begin(), names.end(), std::string_view{in.as_string()});
+    if (name == names.end()) throw std::runtime_error("unknown value " + json::serialize(in));
+    value = static_cast<T>(name - names.begin());
+  } else if constexpr (is_a<T, std::optional>) {
+    read_stored(in, value.emplace());
+  } else if constexpr (is_a<T, std::shared_ptr>) {
+    auto target = std::make_shared<std::remove_const_t<typename T::element_type>>();
+    read_stored(in, *target);
+    value = std::move(target);
+  } else if constexpr (is_a<T, std::variant>) {
+    if (!detail::read_alternative(in, in.at("type").as_string(), value)) {
+      throw std::runtime_error("unknown type " + json::serialize(in.at("type")));
+    }
+  } else if constexpr (List<T>) {
+    for (const json::value& item : in.as_array()) read_stored(item, value.emplace_back());
+  } else {
+    const json::object& object = in.as_object();
+    boost::mp11::mp_for_each<detail::Members<T>>([&]<class Member>(Member) {
+      if (const auto* field = object.if_contains(Member::name)) {
+        read_stored(*field, value.*Member::pointer);
+      }
+    });
+  }
+}
+
+template <class T>
+T parse_stored(std::string_view text) {
+  JsonArena arena;
+  T value{};
+  read_stored(json::parse(text, arena.storage()), value);
+  return value;
+}
+
+}  // namespace dibs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace dibs {
+
+bool is_utf8(std::string_view text);
+
+/// The form in which texts are compared when letter case and Unicode normal form do not count.
+/// Bytes that are not UTF-8 come back unchanged.
+std::string fold(std::string_view text);
+
+/// Stops at the first byte that is not UTF-8.
+std::u32string code_points(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+/// The longest start of `text` that fits in `bytes` and ends at a character boundary.
+std::string_view shorten(std::string_view text, std::size_t bytes);
+
+/// `text` with control and direction characters spelled as escapes, safe to show in a terminal.
+std::string printable(std::string_view text);
+
+/// How many columns of a terminal `text` takes.
+std::size_t display_width(std::string_view text);
+
+/// Whether two keys or enum values are equal but for letter case, `_`, `-` and spaces.
+bool same_spelling(std::string_view left, std::string_view right);
+
+}  // namespace dibs

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+
+#include <span>
+
+#include "messages/calls.hpp"
+#include "messages/tools/declaration.hpp"
+
+/// The tools by name, for transports.
+namespace dibs::tools {
+
+struct Tool : About {
+  boost::json::object (*input_schema)();
+  /// A call may stay open until something happens, and so can be cancelled.
+  bool may_wait;
+};
+
+/// In the order of `Command`'s alternatives.
+std::span<const Tool> all_tools();
+
+/// Null if no tool has this name.
+const Tool* find_tool(std::string_view name);
+
+struct DecodedCall {
+  Result<Command> command;
+  std::vector<std::string> warnings;
+};
+
+/// `arguments` is an object, a string that holds one, or null.
+DecodedCall decode_call(const Tool& tool, const boost::json::value& arguments);
+
+/// The one JSON object that a caller gets, compact.
+std::string reply_json(const Outcome& outcome, const std::vector<std::string>& warnings);
+
+}  // namespace dibs::tools

@@ -1,0 +1,30 @@
+#include "messages/json.hpp"
+#include "messages/page.hpp"
+#include "messages/tools/catalog.hpp"
+
+namespace dibs {
+
+template <class T>
+std::size_t listed_bytes(const T& item) {
+  JsonStyle style = JsonStyle::reply();
+  style.inside_list = true;
+  return to_json(item, style).size();
+}
+
+template std::size_t listed_bytes(const Intent&);
+template std::size_t listed_bytes(const HeldFile&);
+
+std::string tools::reply_json(const Outcome& outcome, const std::vector<std::string>& warnings) {
+  constexpr JsonStyle style = JsonStyle::reply();
+  JsonArena arena;
+  json::value reply(arena.storage());
+  const bool is_refusal = std::holds_alternative<Refusal>(outcome.reply);
+  write_json(is_refusal ? reply.emplace_object()["error"] : reply, outcome.reply, style);
+  if (!outcome.notices.empty()) write_json(reply.get_object()["notices"], outcome.notices, style);
+  if (!warnings.empty()) write_json(reply.get_object()["warnings"], warnings, style);
+  std::string text;
+  append_serialized(text, reply);
+  return text;
+}
+
+}  // namespace dibs

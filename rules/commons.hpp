@@ -1,0 +1,18 @@
+#pragma once
+
+#include <atomic>
+
+#include "rules/remembered_calls.hpp"
+#include "rules/roster.hpp"
+
+namespace dibs::rules {
+
+/// The little that all environments share.
+struct Commons {
+  Roster roster;
+  RememberedCalls remembered;
+  std::atomic<std::uint64_t> last_intent_id = 0;
+  std::atomic<std::uint64_t> last_fence = 0;
+};
+
+}  // namespace dibs::rules

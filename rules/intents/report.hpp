@@ -1,0 +1,22 @@
+#pragma once
+
+#include "rules/intents/blocking.hpp"
+
+/// Turns live state into the values that replies carry.
+namespace dibs::rules {
+
+/// The intent as callers see it at `now`.
+Intent present(const Intent& intent, const Roster& roster, Instant now);
+
+/// All but the message. `files` are those that were surveyed.
+Overlap overlap_of(const Ledger& ledger, const Roster& roster, const Files& files,
+                   const Findings& findings, Instant now);
+
+/// One page of `waiters`, which are in rank order.
+Result<IntentPage> page_of_waiters(const Ledger& ledger, const Roster& roster,
+                                   std::span<const Rank> waiters, const GetBlocked& call,
+                                   Instant now);
+
+HeldFilePage page_of_held_files(const Ledger& ledger, const GetHeldFiles& call);
+
+}  // namespace dibs::rules

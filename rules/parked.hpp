@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "rules/request.hpp"
+
+namespace dibs::rules {
+
+/// Calls that wait for something named by a `Key`, each until its deadline, in order of arrival.
+template <class Key>
+class Parked {
+ public:
+  void park(const Key& key, RequestRef request, Instant deadline) {
+    const Ticket ticket{key, ++arrivals_};
+    calls_.emplace(ticket, Call{std::move(request), deadline});
+    deadlines_.emplace(deadline, ticket);
+  }
+
+  [[nodiscard]] bool has_any(const Key& key) const {
+    const auto first = calls_.lower_bound({key, 0});
+    return first != calls_.end() && first->first.first == key;
+  }
+
+  /// The first call on `key` that someone still listens to, or null.
+  [[nodiscard]] RequestRef first_listening(const Key& key) const {
+    for (auto it = calls_.lower_bound({key, 0}); it != calls_.end() && it->first.first == key;
+         ++it) {
+      if (!it->second.request->caller.listening.stop_requested()) return it->second.request;
+    }
+    return nullptr;
+  }
+
+  /// Removes and returns the first call on `key`, or null.
+  RequestRef take_first(const Key& key) {
+    return has_any(key) ? take(calls_.lower_bound({key, 0})) : nullptr;
+  }
+
+  /// Removes and returns a call whose deadline has come, or null.
+  RequestRef take_due(Instant now) {
+    if (deadlines_.empty() || deadlines_.begin()->first > now) return nullptr;
+    return take(calls_.find(deadlines_.begin()->second));
+  }
+
+  [[nodiscard]] bool empty() const { return calls_.empty(); }
+  [[nodiscard]] Instant next_deadline() const {
+    return empty() ? never : deadlines_.begin()->first;
+  }
+
+ private:
+  using Ticket = std::pair<Key, std::uint64_t>;
+  struct Call {
+    RequestRef request;
+    Instant deadline;
+  };
+
+  RequestRef take(typename std::map<Ticket, Call>::iterator call) {
+    deadlines_.erase({call->second.deadline, call->first});
+    return std::move(calls_.extract(call).mapped().request);
+  }
+
+  std::map<Ticket, Call> calls_;
+  std::set<std::pair<Instant, Ticket>> deadlines_;
+  std::uint64_t arrivals_ = 0;
+};
+
+}  // namespace dibs::rules

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "messages/time.hpp"
+#include "rules/hash_map.hpp"
+
+namespace dibs::rules {
+
+/// Names one path's actor to its host.
+enum class PathHandle : std::uint32_t {};
+
+/// What an environment knows of a live path without asking its actor.
+struct LivePath {
+  std::string key;
+  PathHandle handle{};
+  std::uint32_t claims = 0;
+  std::uint32_t waiters = 0;
+  /// When to wake the path. Never later than its earliest deadline.
+  Instant alarm = never;
+};
+
+/// A trie of segments that finds the live paths which a key overlaps. A pattern hangs from the
+/// node of its leading plain segments.
+class PathIndex {
+ public:
+  /// The path with this key, made if need be. It stays where it is until it is erased.
+  LivePath& insert(std::string_view key);
+  void erase(const LivePath& path);
+
+  /// Appends to `found`. The empty key, where intents without files sit, overlaps nothing.
+  void find_overlapping(std::string_view key, std::vector<const LivePath*>& found) const;
+
+ private:
+  struct Node {
+    StringMap<std::unique_ptr<Node>> children;
+    /// In use while its key is not empty, or it is the root's.
+    LivePath plain;
+    StringMap<std::unique_ptr<LivePath>> patterns;
+  };
+
+  Node root_;
+};
+
+}  // namespace dibs::rules

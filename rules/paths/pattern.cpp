@@ -1,0 +1,90 @@
+#include "rules/paths/pattern.hpp"
+
+#include <algorithm>
+
+#include "messages/text.hpp"
+
+namespace dibs::rules {
+namespace {
+
+/// Whether `pattern`, whose stars stand for any run of elements, can produce `fixed`.
+template <class Sequence, class IsStar, class Meet>
+bool matches(const Sequence& pattern, const Sequence& fixed, IsStar is_star, Meet meet) {
+  std::size_t p = 0;
+  std::size_t after_star = 0;
+  std::size_t resume_at = 0;
+  for (std::size_t f = 0; f < fixed.size();) {
+    if (p < pattern.size() && is_star(pattern[p])) {
+      after_star = ++p;
+      resume_at = f;
+    } else if (p < pattern.size() && meet(pattern[p], fixed[f])) {
+      ++p;
+      ++f;
+    } else if (after_star == 0) {
+      return false;
+    } else {
+      p = after_star;
+      f = ++resume_at;
+    }
+  }
+  return std::all_of(pattern.begin() + p, pattern.end(), is_star);
+}
+
+/// Whether two sequences agree until either reaches a star. Both must have one.
+template <class Iterator, class IsStar, class Meet>
+bool ends_agree(Iterator left, Iterator right, IsStar is_star, Meet meet) {
+  for (; !is_star(*left) && !is_star(*right); ++left, ++right) {
+    if (!meet(*left, *right)) return false;
+  }
+  return true;
+}
+
+/// Serves characters within a segment and segments within a path alike. When both sides have a
+/// star, each star can swallow the other side's middle, so only the two ends matter.
+template <class Sequence, class IsStar, class Meet>
+bool sequences_meet(const Sequence& left, const Sequence& right, IsStar is_star, Meet meet) {
+  if (std::none_of(right.begin(), right.end(), is_star)) return matches(left, right, is_star, meet);
+  if (std::none_of(left.begin(), left.end(), is_star)) return matches(right, left, is_star, meet);
+  return ends_agree(left.begin(), right.begin(), is_star, meet) &&
+         ends_agree(left.rbegin(), right.rbegin(), is_star, meet);
+}
+
+template <class Text>
+bool characters_meet(const Text& left, const Text& right) {
+  return sequences_meet(
+      left, right, [](auto c) { return c == '*'; },
+      [](auto a, auto b) { return a == b || a == '?' || b == '?'; });
+}
+
+bool goes_on_from(std::string_view key, std::string_view plain) {
+  return key.size() > plain.size() && key[plain.size()] == '/' && key.starts_with(plain) &&
+         !has_wildcard(plain);
+}
+
+}  // namespace
+
+Segments split_segments(std::string_view key) {
+  Segments segments;
+  while (!key.empty()) {
+    segments.push_back(key.substr(0, key.find('/')));
+    key.remove_prefix(std::min(key.size(), segments.back().size() + 1));
+  }
+  return segments;
+}
+
+bool segments_meet(std::string_view left, std::string_view right) {
+  // Only `?` needs to know where one character ends.
+  const bool counts_characters =
+      left.find('?') != std::string_view::npos || right.find('?') != std::string_view::npos;
+  return counts_characters ? characters_meet(code_points(left), code_points(right))
+                           : characters_meet(left, right);
+}
+
+bool keys_overlap(std::string_view left, std::string_view right) {
+  if (left == right || goes_on_from(left, right) || goes_on_from(right, left)) return true;
+  return sequences_meet(
+      split_segments(left), split_segments(right),
+      [](std::string_view segment) { return segment == any_segments; }, segments_meet);
+}
+
+}  // namespace dibs::rules
