@@ -1,0 +1,50 @@
+#pragma once
+
+#include "actors/engine.hpp"
+#include "persistence/store.hpp"
+#include "rules/commons.hpp"
+#include "rules/request.hpp"
+
+namespace dibs::actors {
+
+class Router;
+
+/// A call's way in and out: admission, then its environment, then the journal, then its reply.
+class Core {
+ public:
+  explicit Core(EngineOptions options);
+  ~Core();
+
+  void submit(const rules::RequestRef& request);
+
+  /// Journals an environment's decision, and gives its answers once that is synced.
+  void commit(rules::Decision decision);
+
+  void close_session(SessionId session);
+
+  /// Returns once every call is answered and every actor has ended.
+  void stop();
+
+  rules::Commons& commons() { return commons_; }
+  Clock& clock() { return *options_.clock; }
+
+ private:
+  [[nodiscard]] Problem admit(rules::Request& request) const;
+  void look_up(const rules::RequestRef& request);
+  void list(const rules::RequestRef& request, ListIntents filters);
+  void gather_status(const rules::RequestRef& request);
+  void finish(rules::Request& request, Outcome outcome);
+  void fail(rules::Request& request);
+
+  EngineOptions options_;
+  std::shared_ptr<const std::filesystem::path> worktree_;
+  rules::Commons commons_;
+  std::unique_ptr<Router> router_;
+  std::unique_ptr<persistence::Store> store_;
+  std::atomic<std::size_t> calls_in_flight_ = 0;
+  std::atomic<bool> is_stopping_ = false;
+  /// Every environment has journalled what fell due while the engine was down.
+  std::atomic<bool> has_caught_up_ = false;
+};
+
+}  // namespace dibs::actors

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <future>
+#include <memory>
+
+#include "actors/clock.hpp"
+#include "messages/calls.hpp"
+
+namespace caf {
+class actor_system;
+}
+namespace rocksdb {
+class Env;
+}
+
+namespace dibs {
+
+namespace actors {
+class Core;
+}
+
+/// A call's reply or refusal, and what else its agent should know.
+template <class T>
+struct Response : Result<T> {
+  std::vector<Notice> notices;
+};
+
+struct EngineOptions {
+  /// Any directory of the repository.
+  std::filesystem::path root = ".";
+  /// By default the repository's own store, which `dibs mcp` uses too.
+  std::filesystem::path store;
+  /// The host's CAF system, which must outlive the engine. By default the engine makes its own.
+  caf::actor_system* system = nullptr;
+  /// By default the wall clock.
+  std::shared_ptr<Clock> clock;
+  /// Calls beyond this many, waits included, are refused with `busy`.
+  std::size_t most_calls_in_flight = 16'384;
+  /// Called once if the store fails. From then on every call is refused with `unavailable`.
+  std::function<void(const std::string& cause)> on_failure;
+  /// Replaces RocksDB's environment, to inject faults.
+  rocksdb::Env* storage_environment = nullptr;
+};
+
+/// dibs inside a program. Every method is safe on any thread, and none blocks. A reply comes only
+/// once the disk has all that it reflects.
+///
+/// Callbacks run on the engine's threads, or at once on the caller's for some refusals. They may
+/// make further calls, and must not block, throw or destroy the engine.
+class Engine {
+ public:
+  /// Throws `std::runtime_error` if the store is in use, damaged, or of a newer format.
+  explicit Engine(EngineOptions options = {});
+  /// Ends all waits, answers every call in flight, and closes the store.
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  template <class Call, std::invocable<Response<typename Call::Reply>> Done>
+  void call(Call command, Done done, Caller caller = {}) {
+    submit(
+        std::move(command), std::move(caller), [done = std::move(done)](Outcome outcome) mutable {
+          using Typed = Result<typename Call::Reply>;
+          auto* reply = std::get_if<typename Call::Reply>(&outcome.reply);
+          done(Response<typename Call::Reply>{
+              reply ? Typed{std::move(*reply)} : Typed{std::get<Refusal>(std::move(outcome.reply))},
+              std::move(outcome.notices)});
+        });
+  }
+
+  template <class Call>
+  std::future<Response<typename Call::Reply>> call(Call command, Caller caller = {}) {
+    auto promise = std::make_shared<std::promise<Response<typename Call::Reply>>>();
+    auto future = promise->get_future();
+    call(
+        std::move(command), [promise](auto response) { promise->set_value(std::move(response)); },
+        std::move(caller));
+    return future;
+  }
+
+  /// For transports, which know a command's type only when they run.
+  void submit(Command command, Caller caller, std::function<void(Outcome)> done);
+
+  /// Tells the engine that an agent's lasting connection has opened or closed. Its owner counts as
+  /// present while it is open, and as gone a minute after.
+  void open_session(SessionId session);
+  void close_session(SessionId session);
+
+ private:
+  std::unique_ptr<actors::Core> core_;
+};
+
+}  // namespace dibs

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <caf/actor.hpp>
+
+#include <condition_variable>
+#include <mutex>
+
+#include "persistence/history.hpp"
+#include "rules/hash_map.hpp"
+#include "rules/request.hpp"
+
+namespace caf {
+class actor_system_config;
+}
+
+namespace dibs::actors {
+
+class Core;
+
+/// Finds each call's environment actor, starting it if need be. Calls that name an id which is not
+/// live go to the default environment, the only one that stays when it is empty. Safe on any
+/// thread.
+class Router {
+ public:
+  /// Makes a CAF system of its own if `system` is null.
+  Router(Core& core, caf::actor_system* system);
+  ~Router();
+
+  void restore(persistence::Snapshot snapshot);
+  void send(const rules::RequestRef& request);
+  /// Those that are running, and the default.
+  std::vector<std::string> environment_names();
+  void announce_closed_connection();
+  void end_waits();
+  /// Blocks until every environment actor is gone.
+  void end_environments();
+
+  // The rest is for environment actors.
+
+  void add_route(IntentId id, const std::string& environment);
+  void remove_route(IntentId id);
+  /// Lets an empty environment go, unless more than the `received` calls were sent to it.
+  bool retire(const std::string& environment, std::uint64_t received);
+  void environment_has_ended();
+
+ private:
+  struct Route {
+    caf::actor actor;
+    std::uint64_t sent = 0;
+  };
+
+  Route& route_to(std::string_view environment, std::vector<IntentRef> restored = {});
+  [[nodiscard]] std::string_view environment_of(const Command& command) const;
+  template <class Signal>
+  void broadcast();
+
+  Core& core_;
+  std::unique_ptr<caf::actor_system_config> own_config_;
+  std::unique_ptr<caf::actor_system> own_system_;
+  caf::actor_system* system_;
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  StringMap<Route> environments_;
+  /// Live intents outside the default environment.
+  HashMap<IntentId, std::string> intents_;
+  std::size_t running_ = 0;
+  bool are_waits_ended_ = false;
+};
+
+}  // namespace dibs::actors

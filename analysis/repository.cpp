@@ -1,0 +1,62 @@
+#include "analysis/repository.hpp"
+
+#include "messages/text.hpp"
+#include "persistence/files.hpp"
+
+namespace dibs::analysis {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_directory_at(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_directory(path, unreadable);
+}
+
+bool is_git_directory(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(path / "HEAD", unreadable) && is_directory_at(path / "objects") &&
+         is_directory_at(path / "refs");
+}
+
+std::optional<Location> find_in_git(const fs::path& start) {
+  for (fs::path top = start;; top = top.parent_path()) {
+    if (const auto common = common_git_directory(top)) return Location{top, *common / "dibs"};
+    if (top.filename() != ".git" && is_git_directory(top)) return Location{top, top / "dibs"};
+    if (top == top.root_path()) return std::nullopt;
+  }
+}
+
+Location find_outside_git(const fs::path& start) {
+  for (fs::path top = start;; top = top.parent_path()) {
+    if (is_directory_at(top / ".dibs")) return {top, top / ".dibs"};
+    if (top == top.root_path()) return {start, start / ".dibs"};
+  }
+}
+
+}  // namespace
+
+std::optional<fs::path> common_git_directory(const fs::path& top) {
+  fs::path git = top / ".git";
+  if (!is_directory_at(git)) {
+    constexpr std::string_view prefix = "gitdir:";
+    const auto link = read_file(git);
+    if (!link || !link->starts_with(prefix)) return std::nullopt;
+    git = top / trim(std::string_view{*link}.substr(prefix.size()));
+  }
+  if (const auto common = read_file(git / "commondir")) git /= trim(*common);
+  return is_git_directory(git) ? std::optional{fs::canonical(git)} : std::nullopt;
+}
+
+Location locate(const fs::path& directory, const fs::path& store) {
+  if (!is_directory_at(directory)) {
+    throw std::runtime_error(directory.string() + " is not a directory");
+  }
+  const fs::path start = fs::canonical(directory);
+  const auto in_git = find_in_git(start);
+  Location location = in_git ? *in_git : find_outside_git(start);
+  if (!store.empty()) location.store = fs::weakly_canonical(fs::absolute(store));
+  return location;
+}
+
+}  // namespace dibs::analysis

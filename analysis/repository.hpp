@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+/// Where a repository keeps things, as gitrepository-layout(5) describes. It reads the few files
+/// involved rather than run git, because every hook and every absolute path needs it.
+namespace dibs::analysis {
+
+struct Location {
+  /// The top of the worktree; outside git, the directory that holds `.dibs/`.
+  std::filesystem::path worktree;
+  std::filesystem::path store;
+};
+
+/// Finds the worktree that holds `directory`, and its store: `store` if that is not empty.
+/// Throws if `directory` is not one.
+Location locate(const std::filesystem::path& directory, const std::filesystem::path& store = {});
+
+/// The git directory that all worktrees share, if `top` is the top of one.
+std::optional<std::filesystem::path> common_git_directory(const std::filesystem::path& top);
+
+}  // namespace dibs::analysis

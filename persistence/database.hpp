@@ -1,0 +1,59 @@
+#pragma once
+
+#include <rocksdb/db.h>
+
+#include <boost/endian/conversion.hpp>
+
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+namespace dibs::persistence {
+
+/// Throws unless `status` is OK.
+void check(const rocksdb::Status& status);
+
+/// Appends `number` so that keys sort as the numbers do.
+template <std::unsigned_integral Number>
+void append_ordered(std::string& key, Number number) {
+  boost::endian::native_to_big_inplace(number);
+  key.append(reinterpret_cast<const char*>(&number), sizeof number);
+}
+
+template <std::unsigned_integral Number>
+Number read_ordered(std::string_view bytes) {
+  Number number = 0;
+  std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof number));
+  return boost::endian::big_to_native(number);
+}
+
+/// A store's RocksDB: the log, which is the truth, and the history that is derived from it.
+class Database {
+ public:
+  static constexpr int format = 1;
+
+  /// Throws if the store is of another format (leaving it untouched), is in use, or is damaged.
+  /// `environment` replaces RocksDB's own, for tests that inject faults.
+  Database(const std::filesystem::path& store, rocksdb::Env* environment);
+  ~Database();
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+
+  rocksdb::DB* operator->() const { return db_.get(); }
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* log() const { return families_[0]; }
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* history() const { return families_[1]; }
+
+  /// Empty if the history has no such key.
+  [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
+
+  /// Visits the history's keys from `first` up to, and not including, `end`.
+  void scan(std::string_view first, std::string_view end,
+            const std::function<void(std::string_view key, std::string_view value)>& visit) const;
+
+ private:
+  std::unique_ptr<rocksdb::DB> db_;
+  std::vector<rocksdb::ColumnFamilyHandle*> families_;
+};
+
+}  // namespace dibs::persistence

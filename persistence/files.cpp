@@ -1,0 +1,39 @@
+#include "persistence/files.hpp"
+
+#include <fcntl.h>
+
+#include <cstdlib>
+
+#include "persistence/descriptor.hpp"
+
+namespace dibs {
+
+namespace fs = std::filesystem;
+
+void make_store_directory(const fs::path& store) {
+  fs::create_directories(store);
+  // A directory that is in use for something else keeps its permissions; our files have their own.
+  if (fs::is_empty(store)) fs::permissions(store, fs::perms::owner_all);
+}
+
+std::optional<std::string> read_file(const fs::path& file) {
+  const Descriptor in{::open(file.c_str(), O_RDONLY | O_CLOEXEC)};
+  return in ? std::optional{read_to_end(in.get())} : std::nullopt;
+}
+
+std::string read_or_create(const fs::path& file, std::string_view content) {
+  if (auto existing = read_file(file)) return std::move(*existing);
+  const std::string failure = "cannot write " + file.string();
+  std::string draft = file.string() + ".XXXXXX";
+  const Descriptor out{checked(::mkostemp(draft.data(), O_CLOEXEC), failure)};
+  const bool is_written = write_all(out.get(), content) && ::fdatasync(out.get()) == 0;
+  const bool is_placed =
+      is_written && (::link(draft.c_str(), file.c_str()) == 0 || errno == EEXIST);
+  const int error = errno;
+  ::unlink(draft.c_str());
+  auto placed = is_placed ? read_file(file) : std::nullopt;
+  if (!placed) throw std::system_error(error, std::generic_category(), failure);
+  return std::move(*placed);
+}
+
+}  // namespace dibs

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace dibs {
+
+/// Makes the store's directory, for its owner alone, unless it is there. Throws if it cannot.
+void make_store_directory(const std::filesystem::path& store);
+
+/// A file's whole content; empty if it cannot be read.
+std::optional<std::string> read_file(const std::filesystem::path& file);
+
+/// Gives `file` this content unless it exists, and returns what it then holds. The file is private,
+/// synced, and never seen half written, even when processes race to make it.
+std::string read_or_create(const std::filesystem::path& file, std::string_view content);
+
+}  // namespace dibs

@@ -1,0 +1,101 @@
+#include "persistence/history.hpp"
+
+#include <rocksdb/write_batch.h>
+
+#include "messages/json.hpp"
+#include "persistence/database.hpp"
+
+namespace dibs::persistence {
+namespace {
+
+constexpr std::string_view checkpoint_key = "z";
+constexpr std::uint64_t events_per_flush = 4096;
+
+std::string calls_from(Instant time) {
+  std::string key = "r";
+  append_ordered(key,
+                 static_cast<std::uint64_t>(std::max(time, Instant{}).time_since_epoch().count()));
+  return key;
+}
+
+}  // namespace
+
+History::History(const Database& database) : database_(database), intents_(database) {
+  if (const auto text = database.get(checkpoint_key)) checkpoint_ = parse_stored<Checkpoint>(*text);
+  flushed_sequence_ = checkpoint_.sequence;
+}
+
+void History::apply(std::span<const Event> events, std::uint64_t sequence) {
+  for (const Event& event : events) std::visit([this](const auto& fact) { apply(fact); }, event);
+  checkpoint_.sequence = sequence;
+  if (sequence - flushed_sequence_ >= events_per_flush) flush();
+}
+
+void History::apply(const IntentEvent& event) {
+  const Intent* intent = intents_.apply(event);
+  if (intent == nullptr) return;
+  checkpoint_.last_intent_id = std::max(checkpoint_.last_intent_id, intent->id.value);
+  checkpoint_.last_fence = std::max(checkpoint_.last_fence, intent->fence.value_or(0));
+}
+
+void History::apply(const CallRemembered& call) {
+  calls_.insert_or_assign(call.key.slot, call);
+}
+
+void History::flush() {
+  if (flushed_sequence_ == checkpoint_.sequence) return;
+  rocksdb::WriteBatch batch;
+  intents_.flush(batch);
+  flush_calls(batch);
+  check(batch.Put(database_.history(), checkpoint_key, to_json(checkpoint_, JsonStyle::stored())));
+  rocksdb::WriteOptions rebuildable;
+  rebuildable.disableWAL = true;
+  check(database_->Write(rebuildable, &batch));
+  flushed_sequence_ = checkpoint_.sequence;
+}
+
+void History::clear() {
+  rocksdb::WriteOptions synced;
+  synced.sync = true;
+  check(database_->DeleteRange(synced, database_.history(), "", "~"));
+  // Replayed from the WAL, it would also delete what is written from here on.
+  check(database_->Flush({}, database_.history()));
+  checkpoint_ = {};
+  flushed_sequence_ = 0;
+}
+
+void History::flush_calls(rocksdb::WriteBatch& batch) {
+  for (const auto& [slot, call] : calls_) {
+    std::string key = calls_from(call.at);
+    append_ordered(key, slot);
+    check(batch.Put(database_.history(), key, to_json(call, JsonStyle::stored())));
+    if (call.at < next_call_purge_) continue;
+    next_call_purge_ = call.at + limits::retry_window;
+    check(batch.DeleteRange(database_.history(), calls_from({}),
+                            calls_from(call.at - limits::retry_window)));
+  }
+  calls_.clear();
+}
+
+void History::search_intents(const ListIntents& filters, IntentId newest,
+                             const std::function<bool(IntentRef)>& visit) {
+  flush();
+  intents_.search(filters, std::min(newest, {checkpoint_.last_intent_id}), visit);
+}
+
+Snapshot History::snapshot(Instant now) {
+  Snapshot snapshot{checkpoint_};
+  const ListIntents live{.status = {IntentStatus::queued, IntentStatus::active}};
+  search_intents(live, {checkpoint_.last_intent_id}, [&](IntentRef intent) {
+    snapshot.live_intents.push_back(std::move(intent));
+    return true;
+  });
+  std::ranges::reverse(snapshot.live_intents);
+  database_.scan(calls_from(now - limits::retry_window), calls_from(never),
+                 [&](auto /*key*/, std::string_view text) {
+                   snapshot.remembered_calls.push_back(parse_stored<CallRemembered>(text));
+                 });
+  return snapshot;
+}
+
+}  // namespace dibs::persistence

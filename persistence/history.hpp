@@ -1,0 +1,60 @@
+#pragma once
+
+#include "messages/events.hpp"
+#include "persistence/intent_history.hpp"
+
+namespace dibs::persistence {
+
+/// How far the history has followed the log, and the counters at that point.
+struct Checkpoint {
+  std::uint64_t sequence = 0;
+  std::uint64_t last_intent_id = 0;
+  std::uint64_t last_fence = 0;
+};
+BOOST_DESCRIBE_STRUCT(Checkpoint, (), (sequence, last_intent_id, last_fence))
+
+/// All that an engine keeps in memory, as of the end of the log.
+struct Snapshot {
+  Checkpoint checkpoint;
+  /// Oldest first.
+  std::vector<IntentRef> live_intents;
+  std::vector<CallRemembered> remembered_calls;
+};
+
+/// What the log amounts to. Each flush is one atomic write that carries its checkpoint, so the
+/// history on disk is always a snapshot of some point of the log, and needs no sync. One thread
+/// only.
+class History {
+ public:
+  explicit History(const Database& database);
+
+  /// Follows the log's next events, the last of which has `sequence`.
+  void apply(std::span<const Event> events, std::uint64_t sequence);
+  void flush();
+  /// Forgets everything, so that it can follow the log from its start.
+  void clear();
+
+  [[nodiscard]] std::uint64_t sequence() const { return checkpoint_.sequence; }
+  Snapshot snapshot(Instant now);
+
+  [[nodiscard]] IntentRef find_intent(IntentId id) const { return intents_.find(id); }
+
+  /// Visits the intents that pass the filters, newest first, from `newest` on while `visit` says
+  /// so.
+  void search_intents(const ListIntents& filters, IntentId newest,
+                      const std::function<bool(IntentRef)>& visit);
+
+ private:
+  void apply(const IntentEvent& event);
+  void apply(const CallRemembered& call);
+  void flush_calls(rocksdb::WriteBatch& batch);
+
+  const Database& database_;
+  Checkpoint checkpoint_;
+  std::uint64_t flushed_sequence_ = 0;
+  IntentHistory intents_;
+  HashMap<std::uint64_t, CallRemembered> calls_;
+  Instant next_call_purge_;
+};
+
+}  // namespace dibs::persistence

@@ -1,0 +1,146 @@
+#include "persistence/store.hpp"
+
+#include <atomic>
+
+#include "persistence/batch_worker.hpp"
+#include "persistence/log.hpp"
+
+namespace dibs::persistence {
+namespace {
+
+/// The history's thread is woken for this many events, or for a read.
+constexpr Sequence events_per_handover = 2048;
+/// Commits wait while the history is this far behind, which bounds the memory between the two.
+constexpr Sequence most_events_behind = 65'536;
+
+struct Commit {
+  std::vector<Event> events;
+  std::function<void(bool)> done;
+};
+
+struct Follow {
+  std::vector<Event> events;
+  Sequence sequence;
+};
+
+struct Read {
+  std::function<void(History&)> query;
+  std::function<void()> fail;
+};
+
+}  // namespace
+
+class Store::Threads {
+ public:
+  Threads(Options options, Instant now, Snapshot& snapshot)
+      : options_(std::move(options)),
+        database_(options_.directory, options_.environment),
+        log_(database_, options_.directory),
+        history_(database_) {
+    // The log is the truth, even if it has lost its end and its owner has chosen to go on.
+    if (history_.sequence() > log_.last()) history_.clear();
+    log_.read(history_.sequence(), [this](const std::vector<Event>& events, Sequence sequence) {
+      history_.apply(events, sequence);
+    });
+    snapshot = history_.snapshot(now);
+    handed_over_ = followed_ = log_.last();
+  }
+
+  ~Threads() {
+    journal_.reset();
+    follower_.reset();
+    attempt([this] { history_.flush(); });
+  }
+
+  void commit(Commit commit) {
+    if (commit.events.empty() && unsynced_ == 0) return commit.done(!has_failed_);
+    ++unsynced_;
+    journal_->push(std::move(commit));
+  }
+
+  void read(Read read) { follower_->push(std::move(read)); }
+
+ private:
+  using HistoryJob = std::variant<Follow, Read>;
+
+  /// Says whether `work` ran and succeeded.
+  template <class Work>
+  bool attempt(const Work& work) {
+    if (has_failed_) return false;
+    try {
+      work();
+      return true;
+    } catch (const std::exception& error) {
+      if (!has_failed_.exchange(true) && options_.on_failure) options_.on_failure(error.what());
+      return false;
+    }
+  }
+
+  void write(std::vector<Commit>& commits) {
+    std::vector<Event> events;
+    events.reserve(commits.size());
+    for (Commit& commit : commits) std::ranges::move(commit.events, std::back_inserter(events));
+    const bool is_synced = attempt([&] {
+      if (events.empty()) return;
+      lines_.clear();
+      write_events(events, lines_);
+      log_.append(lines_, events.size());
+      hand_over(std::move(events));
+    });
+    unsynced_ -= commits.size();
+    for (const Commit& commit : commits) commit.done(is_synced);
+    for (Sequence followed = followed_; followed + most_events_behind < log_.last();
+         followed = followed_) {
+      followed_.wait(followed);
+    }
+  }
+
+  void hand_over(std::vector<Event> events) {
+    const bool is_enough = log_.last() - handed_over_ >= events_per_handover ||
+                           (bytes_waiting_ += lines_.size()) >= limits::request_bytes;
+    if (is_enough) std::tie(handed_over_, bytes_waiting_) = std::pair{log_.last(), 0};
+    follower_->push(Follow{std::move(events), log_.last()}, is_enough);
+  }
+
+  void follow(std::vector<HistoryJob>& jobs) {
+    for (HistoryJob& job : jobs) {
+      if (auto* next = std::get_if<Follow>(&job)) {
+        attempt([&] { history_.apply(std::exchange(next->events, {}), next->sequence); });
+        followed_ = next->sequence;
+      } else if (const Read& read = std::get<Read>(job); !attempt([&] { read.query(history_); })) {
+        read.fail();
+      }
+    }
+    followed_.notify_one();
+  }
+
+  Options options_;
+  Database database_;
+  Log log_;
+  History history_;
+  std::atomic<bool> has_failed_ = false;
+  std::atomic<std::size_t> unsynced_ = 0;
+  std::string lines_;
+  std::size_t bytes_waiting_ = 0;
+  Sequence handed_over_ = 0;
+  std::atomic<Sequence> followed_ = 0;
+  std::optional<BatchWorker<HistoryJob>> follower_{std::in_place, "dibs.history",
+                                                   [this](auto& jobs) { follow(jobs); }};
+  std::optional<BatchWorker<Commit>> journal_{std::in_place, "dibs.journal",
+                                              [this](auto& commits) { write(commits); }};
+};
+
+Store::Store(Options options, Instant now, Snapshot& snapshot)
+    : threads_(std::make_unique<Threads>(std::move(options), now, snapshot)) {}
+
+Store::~Store() = default;
+
+void Store::commit(std::vector<Event> events, std::function<void(bool)> done) {
+  threads_->commit({std::move(events), std::move(done)});
+}
+
+void Store::read(std::function<void(History&)> query, std::function<void()> fail) {
+  threads_->read({std::move(query), std::move(fail)});
+}
+
+}  // namespace dibs::persistence

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+
+#include "persistence/history.hpp"
+
+namespace rocksdb {
+class Env;
+}
+
+namespace dibs::persistence {
+
+/// The journal and its history. One thread commits to the log, with one sync for all that arrived
+/// during the last; another follows behind with the history and serves its reads.
+class Store {
+ public:
+  struct Options {
+    std::filesystem::path directory;
+    /// Called once, from one of the store's threads, if a write or read fails. All later calls
+    /// fail.
+    std::function<void(const std::string& cause)> on_failure;
+    /// Replaces RocksDB's environment, for tests that inject faults.
+    rocksdb::Env* environment = nullptr;
+  };
+
+  /// Opens or makes the store, and fills `snapshot` from its history and the log's tail. Throws if
+  /// the store is in use, damaged, or of a newer format.
+  Store(Options options, Instant now, Snapshot& snapshot);
+  /// Finishes all that was asked.
+  ~Store();
+
+  /// Appends `events` atomically, and calls `done(true)` once they and all before them are synced.
+  /// `done(false)` means that they may or may not be there after a restart. Never blocks. With no
+  /// events and nothing unsynced, `done` runs at once.
+  void commit(std::vector<Event> events, std::function<void(bool is_synced)> done);
+
+  /// Runs `query` on the history's thread, where it sees every commit that is done and nothing that
+  /// is unsynced. `fail` runs instead of it, or after it if it throws.
+  void read(std::function<void(History&)> query, std::function<void()> fail);
+
+ private:
+  class Threads;
+  std::unique_ptr<Threads> threads_;
+};
+
+}  // namespace dibs::persistence
