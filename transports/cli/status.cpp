@@ -1,0 +1,72 @@
+#include "transports/cli/status.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/json.hpp>
+
+#include "messages/intents/values.hpp"
+#include "messages/text.hpp"
+#include "transports/cli/table.hpp"
+
+namespace dibs::cli {
+namespace {
+
+namespace json = boost::json;
+
+std::string text_at(const json::value& object, std::string_view key) {
+  return json::value_to<std::string>(object.at(key));
+}
+
+std::string agent_of(const json::value& intent) {
+  std::string agent = text_at(intent, "claimedBy");
+  if (const auto environment = text_at(intent, "environmentId");
+      environment != default_environment) {
+    agent += fmt::format(" [{}]", environment);
+  }
+  return intent.as_object().contains("ownerGone") ? agent + " (gone)" : agent;
+}
+
+std::string files_of(const json::value& intent) {
+  constexpr std::size_t shown = 3;
+  const json::array& files = intent.at("files").as_array();
+  std::string text;
+  for (std::size_t i = 0; i < std::min(files.size(), shown); ++i) {
+    text += (i == 0 ? "" : ", ") + text_at(files[i], "filePath");
+  }
+  return files.size() > shown ? text + ", …" : text;
+}
+
+std::string purpose_of(const json::value& intent) {
+  constexpr std::size_t shown = 60;
+  const std::string description = text_at(intent, "description");
+  return description.size() > shown ? std::string{shorten(description, shown)} + "…" : description;
+}
+
+std::string section(std::string_view title, const json::value& total, std::vector<Row> rows) {
+  const std::size_t shown = rows.size() - 1;
+  const auto all = total.to_number<std::size_t>();
+  return fmt::format("{} ({})\n{}{}", title, all, format_table(std::move(rows)),
+                     all > shown ? fmt::format("… and {} more\n", all - shown) : "");
+}
+
+}  // namespace
+
+std::string format_status(const json::value& status) {
+  std::vector<Row> held{{"ID", "AGENT", "FILES", "FOR"}};
+  for (const json::value& intent : status.at("holders").as_array()) {
+    held.push_back({text_at(intent, "id"), agent_of(intent), files_of(intent), purpose_of(intent)});
+  }
+  std::vector<Row> waiting{{"ID", "AGENT", "FILES", "BEHIND", "FOR"}};
+  for (const json::value& intent : status.at("waiters").as_array()) {
+    const std::string blocker =
+        fmt::format("{} ({})", text_at(intent, "waitsForAgent"), text_at(intent, "waitsFor"));
+    waiting.push_back(
+        {text_at(intent, "id"), agent_of(intent), files_of(intent), blocker, purpose_of(intent)});
+  }
+  std::string text =
+      held.size() == 1 ? "No files are held.\n" : section("Held", status.at("active"), held);
+  if (waiting.size() > 1) text += '\n' + section("Waiting", status.at("queued"), waiting);
+  return text;
+}
+
+}  // namespace dibs::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace dibs::cli {
+
+using Row = std::vector<std::string>;
+
+/// Aligned columns. Control characters in the cells are shown as escapes.
+std::string format_table(std::vector<Row> rows);
+
+}  // namespace dibs::cli

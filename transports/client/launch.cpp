@@ -1,0 +1,75 @@
+#include "transports/client/launch.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <thread>
+
+#include "messages/text.hpp"
+#include "transports/frames.hpp"
+
+namespace dibs::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Returns once the new server listens, or has found that another holds the store. Until then its
+/// standard error is a pipe to us, which carries the cause if it cannot start.
+void launch(const analysis::Location& location) {
+  std::array<int, 2> ends{};
+  checked(::pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+  const Descriptor complaints{ends[0]};
+  Descriptor server_end{ends[1]};
+
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, server_end.get(), STDERR_FILENO);
+  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  std::array<std::string, 4> words{server_program(), "background", location.worktree,
+                                   location.store};
+  const std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(),
+                                       words[3].data()};
+  pid_t child = 0;
+  errno = ::posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int result = -errno;
+  ::posix_spawn_file_actions_destroy(&actions);
+  checked(result, "cannot start " + words[0]);
+
+  server_end = Descriptor{};
+  const std::string cause = read_to_end(complaints.get());
+  ::waitpid(child, nullptr, 0);
+  if (!cause.empty()) throw std::runtime_error(std::string{trim(cause)});
+}
+
+}  // namespace
+
+std::filesystem::path server_program() {
+  // The link still names the right directory after an upgrade has replaced this program.
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("dibs-server");
+}
+
+Descriptor connect_or_launch(const analysis::Location& location) {
+  const auto give_up = std::chrono::steady_clock::now() + 30s;
+  for (int attempt = 0; std::chrono::steady_clock::now() < give_up; ++attempt) {
+    if (Descriptor socket = frames::connect(location.store)) return socket;
+    // Whoever holds the store is on its way up, or down; in the second case it is our turn next.
+    attempt % 50 == 0 ? launch(location) : std::this_thread::sleep_for(2ms);
+  }
+  throw std::runtime_error("the server that holds " + location.store.string() + " does not answer");
+}
+
+bool stop_server(const std::filesystem::path& store) {
+  const Descriptor socket = frames::connect(store);
+  if (!socket) return false;
+  std::string frame;
+  frames::append(frame, {.kind = frames::Kind::stop});
+  write_all(socket.get(), frame);
+  read_to_end(socket.get());
+  return true;
+}
+
+}  // namespace dibs::client

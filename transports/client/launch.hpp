@@ -1,0 +1,18 @@
+#pragma once
+
+#include "analysis/repository.hpp"
+#include "persistence/descriptor.hpp"
+
+namespace dibs::client {
+
+/// `dibs-server`, beside this program.
+std::filesystem::path server_program();
+
+/// Connects to the store's one server, starting it if there is none. Throws with the cause if that
+/// cannot be done.
+Descriptor connect_or_launch(const analysis::Location& location);
+
+/// Returns once the server has let go of the store. Says whether one was running.
+bool stop_server(const std::filesystem::path& store);
+
+}  // namespace dibs::client

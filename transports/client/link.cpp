@@ -1,0 +1,141 @@
+#include "transports/client/link.hpp"
+
+#include <boost/json.hpp>
+
+#include <algorithm>
+
+#include "messages/limits.hpp"
+#include "transports/client/launch.hpp"
+#include "transports/token.hpp"
+
+namespace dibs::client {
+namespace {
+
+namespace json = boost::json;
+
+/// A call that has outlived this many servers may be what ends them.
+constexpr int most_sends = 5;
+
+frames::Frame frame_in(std::string_view bytes) {
+  return frames::take(bytes).value_or(frames::Frame{});
+}
+
+}  // namespace
+
+Link::Link(analysis::Location location, Lifetime lifetime,
+           std::function<void(std::string_view)> on_response,
+           std::function<void(std::string_view, std::string_view)> on_failure)
+    : location_(std::move(location)),
+      lifetime_(lifetime),
+      on_response_(std::move(on_response)),
+      on_failure_(std::move(on_failure)),
+      id_(random_number() | 1) {}
+
+void Link::send(std::string_view payload) {
+  if (free_slots_.empty()) {
+    free_slots_.push_back(static_cast<std::uint16_t>(slots_.size()));
+    slots_.emplace_back();
+  }
+  const std::uint16_t index = free_slots_.back();
+  free_slots_.pop_back();
+  Slot& slot = slots_[index];
+  frames::append(slot.frame, {.kind = frames::Kind::payload, .slot = index, .serial = ++serial_},
+                 payload);
+  if (!socket_) return reconnect();
+  // If the server has gone, the next `receive` finds out.
+  ++slot.sends;
+  write_all(socket_.get(), slot.frame);
+}
+
+void Link::receive() {
+  if (!read_some(socket_.get(), unread_)) {
+    socket_ = Descriptor{};
+    unread_.clear();
+    if (!is_idle()) reconnect();
+    return;
+  }
+  std::string_view rest = unread_;
+  while (const auto frame = frames::take(rest)) {
+    if (frame->header.kind != frames::Kind::payload) continue;
+    release(frame->header.slot);
+    if (!frame->body.empty()) on_response_(frame->body);
+  }
+  unread_.erase(0, unread_.size() - rest.size());
+}
+
+void Link::rejoin() {
+  if ((socket_ = frames::connect(location_.store))) greet();
+}
+
+void Link::greet() {
+  std::string hello;
+  const bool is_lasting = lifetime_ == Lifetime::lasting;
+  frames::append(hello, {.kind = frames::Kind::hello, .slot = is_lasting, .serial = id_},
+                 location_.worktree.native());
+  write_all(socket_.get(), hello);
+}
+
+void Link::reconnect() {
+  std::vector<std::uint16_t> unanswered;
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const auto index = static_cast<std::uint16_t>(i);
+    if (slots_[i].sends == most_sends)
+      fail(index, "its server keeps ending; see server.log in the store");
+    if (!slots_[i].frame.empty()) unanswered.push_back(index);
+  }
+  if (unanswered.empty()) return;
+  std::ranges::sort(unanswered, {},
+                    [&](auto index) { return frame_in(slots_[index].frame).header.serial; });
+
+  try {
+    socket_ = connect_or_launch(location_);
+  } catch (const std::exception& error) {
+    for (const std::uint16_t index : unanswered) fail(index, error.what());
+    return;
+  }
+  greet();
+  for (const std::uint16_t index : unanswered) {
+    ++slots_[index].sends;
+    write_all(socket_.get(), slots_[index].frame);
+  }
+}
+
+void Link::fail(std::uint16_t slot, std::string_view cause) {
+  const std::string payload{frame_in(slots_[slot].frame).body};
+  release(slot);
+  on_failure_(payload, cause);
+}
+
+void Link::release(std::uint16_t slot) {
+  slots_.at(slot) = {};
+  free_slots_.push_back(slot);
+}
+
+ToolReply call_tool(const analysis::Location& location, std::string_view tool,
+                    json::value arguments) {
+  const json::object params{{"name", tool}, {"arguments", std::move(arguments)}};
+  const std::string request = json::serialize(
+      json::object{{"jsonrpc", "2.0"}, {"id", 1}, {"method", "tools/call"}, {"params", params}});
+  if (request.size() > limits::request_bytes) {
+    throw std::runtime_error("the call is past the limit of 8 MiB");
+  }
+
+  json::value response;
+  Link link{location, Link::Lifetime::brief,
+            [&](std::string_view text) { response = json::parse(text); },
+            [](std::string_view /*payload*/, std::string_view cause) {
+              throw std::runtime_error(std::string{cause});
+            }};
+  link.send(request);
+  while (!link.is_idle()) link.receive();
+
+  if (const auto* fault = response.as_object().if_contains("error")) {
+    throw std::runtime_error(json::value_to<std::string>(fault->at("message")));
+  }
+  json::object& result = response.at("result").as_object();
+  return {std::move(result.at("structuredContent")),
+          json::value_to<std::string>(result.at("content").at(0).at("text")),
+          result.contains("isError")};
+}
+
+}  // namespace dibs::client

@@ -1,0 +1,288 @@
+#include "transports/mcp/protocol.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "messages/json.hpp"
+#include "transports/mcp/methods.hpp"
+
+namespace dibs::mcp {
+namespace {
+
+enum ErrorCode : int {
+  parse_error = -32700,
+  invalid_request = -32600,
+  method_not_found = -32601,
+  invalid_params = -32602,
+  legacy_resource_not_found = -32002,
+  header_mismatch = -32020,
+  unsupported_version = -32022,
+};
+
+constexpr unsigned ok = 200;
+constexpr unsigned accepted = 202;
+constexpr unsigned bad_request = 400;
+constexpr unsigned not_found = 404;
+constexpr unsigned content_too_large = 413;
+constexpr std::size_t most_in_a_batch = 1000;
+
+const json::value absent;
+
+const json::value& member(const json::value& object, std::string_view key) {
+  const json::value* found = object.is_object() ? object.get_object().if_contains(key) : nullptr;
+  return found == nullptr ? absent : *found;
+}
+
+std::string_view text_of(const json::value& value) {
+  return value.is_string() ? std::string_view{value.get_string()} : std::string_view{};
+}
+
+/// The id as JSON; empty unless it is a string or an integer.
+std::string id_in(const json::value& id) {
+  if (id.is_double() && id.get_double() == std::trunc(id.get_double())) {
+    return fmt::format("{:.0f}", id.get_double());
+  }
+  return id.is_string() || id.is_int64() || id.is_uint64() ? json::serialize(id) : "";
+}
+
+bool is_handshake_revision(std::string_view revision) {
+  return std::ranges::find(handshake_revisions, revision) != handshake_revisions.end();
+}
+
+Response error(std::string_view id, int code, std::string_view message, unsigned http_status,
+               json::object data = {}) {
+  json::object fault{{"code", code}, {"message", message}};
+  if (!data.empty()) fault["data"] = std::move(data);
+  return {fmt::format(R"({{"jsonrpc":"2.0",{}{}{}"error":{}}})", id.empty() ? "" : R"("id":)", id,
+                      id.empty() ? "" : ",", json::serialize(fault)),
+          http_status};
+}
+
+/// A response up to the first member that is particular to its result.
+std::string start_result(const Addressee& addressee, std::size_t room) {
+  static const std::string stateless_members =
+      R"("resultType":"complete","_meta":{"io.modelcontextprotocol/serverInfo":)" +
+      json::serialize(server_info()) + "},";
+  std::string body;
+  body.reserve(room + 256);
+  body.append(R"({"jsonrpc":"2.0","id":)").append(addressee.id).append(R"(,"result":{)");
+  if (addressee.is_stateless) body += stateless_members;
+  return body;
+}
+
+/// One request, and the steps of answering it.
+class Request {
+ public:
+  Request(const json::value& message, std::string id, Context& context)
+      : context_(context),
+        method_(text_of(member(message, "method"))),
+        params_(member(message, "params")),
+        meta_(member(params_, "_meta")),
+        revision_(member(meta_, "io.modelcontextprotocol/protocolVersion")),
+        addressee_{std::move(id), is_stateless()} {}
+
+  Message handle() {
+    if (auto fault = addressee_.is_stateless ? check_stateless() : std::nullopt) return *fault;
+    if (!params_.is_null() && !params_.is_object()) return refuse("params must be an object.");
+    if (method_ == "tools/call") return call_tool();
+    if (auto list = listing(method_)) {
+      return member(params_, "cursor").is_null() ? cacheable(std::move(*list))
+                                                 : refuse("Unknown cursor.");
+    }
+    if (method_ == "resources/read") return no_such_resource();
+    if (method_ == "prompts/get") return refuse("Unknown prompt.");
+    if (method_ == "server/discover") return discover();
+    if (!addressee_.is_stateless && method_ == "initialize") return initialize();
+    if (!addressee_.is_stateless && method_ == "ping") return result({});
+    return error(addressee_.id, method_not_found,
+                 fmt::format("Unknown method {}.", shorten(method_, limits::name_bytes)),
+                 addressee_.is_stateless ? not_found : ok);
+  }
+
+ private:
+  [[nodiscard]] bool is_stateless() const {
+    if (!revision_.is_null() || method_ == "server/discover") return true;
+    const Headers* headers = context_.headers;
+    return method_ != "initialize" && headers != nullptr && headers->protocol_version &&
+           !is_handshake_revision(*headers->protocol_version);
+  }
+
+  [[nodiscard]] std::optional<Response> check_stateless() const {
+    const std::string& id = addressee_.id;
+    if (!revision_.is_string() ||
+        !member(meta_, "io.modelcontextprotocol/clientCapabilities").is_object()) {
+      return error(id, invalid_params,
+                   "params._meta needs io.modelcontextprotocol/protocolVersion and "
+                   "io.modelcontextprotocol/clientCapabilities.",
+                   bad_request);
+    }
+    const Headers* headers = context_.headers;
+    const auto mismatch = [&](std::string_view header) {
+      return error(id, header_mismatch,
+                   fmt::format("The {} header is missing, or differs from the body.", header),
+                   bad_request);
+    };
+    if (headers != nullptr && headers->protocol_version != text_of(revision_)) {
+      return mismatch("MCP-Protocol-Version");
+    }
+    if (text_of(revision_) != stateless_revision) {
+      return error(id, unsupported_version, "Unsupported protocol version.", bad_request,
+                   {{"supported", supported_revisions()}, {"requested", revision_}});
+    }
+    if (headers == nullptr) return std::nullopt;
+    if (headers->method != method_) return mismatch("Mcp-Method");
+    const bool has_uri = method_ == "resources/read";
+    if ((has_uri || method_ == "tools/call" || method_ == "prompts/get") &&
+        headers->name != text_of(member(params_, has_uri ? "uri" : "name"))) {
+      return mismatch("Mcp-Name");
+    }
+    return std::nullopt;
+  }
+
+  Message call_tool() {
+    const std::string_view name = text_of(member(params_, "name"));
+    const tools::Tool* tool = tools::find_tool(name);
+    if (tool == nullptr) {
+      return refuse(fmt::format("Unknown tool \"{}\".", shorten(name, limits::name_bytes)));
+    }
+    return ToolCall{std::move(addressee_), tool, &member(params_, "arguments")};
+  }
+
+  Response initialize() {
+    const std::string_view asked = text_of(member(params_, "protocolVersion"));
+    context_.negotiated = is_handshake_revision(asked) ? asked : handshake_revisions.front();
+    json::object members = introduction();
+    members["protocolVersion"] = context_.negotiated;
+    members["serverInfo"] = server_info();
+    return result(members);
+  }
+
+  [[nodiscard]] Response discover() const {
+    json::object members = introduction();
+    members["supportedVersions"] = supported_revisions();
+    return cacheable(std::move(members));
+  }
+
+  [[nodiscard]] Response no_such_resource() const {
+    json::object data;
+    data["uri"] = member(params_, "uri");
+    return error(addressee_.id,
+                 addressee_.is_stateless ? invalid_params : legacy_resource_not_found,
+                 "Unknown resource.", ok, std::move(data));
+  }
+
+  [[nodiscard]] Response cacheable(json::object members) const {
+    if (addressee_.is_stateless) {
+      members["ttlMs"] = 0;
+      members["cacheScope"] = "private";
+    }
+    return result(members);
+  }
+
+  [[nodiscard]] Response result(const json::object& members) const {
+    return {start_result(addressee_, 0) + json::serialize(members).substr(1) + '}'};
+  }
+
+  [[nodiscard]] Response refuse(std::string_view message) const {
+    return error(addressee_.id, invalid_params, message, ok);
+  }
+
+  Context& context_;
+  std::string_view method_;
+  const json::value& params_;
+  const json::value& meta_;
+  const json::value& revision_;
+  Addressee addressee_;
+};
+
+Message read_message(const json::value& message, Context& context, bool is_batched) {
+  std::string id = id_in(member(message, "id"));
+  const auto has = [&](std::string_view key) { return message.get_object().contains(key); };
+  const auto invalid = [&](std::string_view why) {
+    return error(id, invalid_request, why, bad_request);
+  };
+  if (member(message, "jsonrpc") != "2.0")
+    return invalid(R"(Expected an object with "jsonrpc":"2.0".)");
+
+  const json::value& method = member(message, "method");
+  if (!has("method") && (has("result") || has("error"))) return Response{{}, accepted};
+  if (!method.is_string()) return invalid("method must be a string.");
+  if (!has("id")) {
+    if (method != "notifications/cancelled") return Response{{}, accepted};
+    return Cancellation{id_in(member(member(message, "params"), "requestId"))};
+  }
+  if (id.empty()) return invalid("id must be a string or an integer.");
+  if (is_batched && method == "initialize") return invalid("initialize cannot be in a batch.");
+  return Request{message, std::move(id), context}.handle();
+}
+
+bool allows_batches(const Context& context) {
+  if (context.headers != nullptr && context.headers->protocol_version) {
+    return context.headers->protocol_version == batching_revision;
+  }
+  return context.negotiated.empty() || context.negotiated == batching_revision;
+}
+
+}  // namespace
+
+void read_payload(std::string_view text, Context& context, Payload& payload) {
+  const auto reject = [&](int code, const std::string& why) {
+    payload.messages.emplace_back(error({}, code, why, bad_request));
+  };
+  json::error_code fault;
+  payload.json = parse_json(text, fault, payload.json.storage());
+  if (fault == json::error::too_deep) {
+    return reject(parse_error,
+                  fmt::format("JSON is nested past the limit of {} levels.", limits::json_depth));
+  }
+  if (fault)
+    return reject(parse_error, fmt::format("Not valid JSON in UTF-8: {}.", fault.message()));
+  if (!payload.json.is_array()) {
+    return payload.messages.push_back(read_message(payload.json, context, false));
+  }
+
+  const json::array& batch = payload.json.get_array();
+  if (!allows_batches(context))
+    return reject(invalid_request, "This protocol version has no batches.");
+  if (batch.empty() || batch.size() > most_in_a_batch) {
+    return reject(invalid_request, fmt::format("A batch holds 1 to {} messages.", most_in_a_batch));
+  }
+  payload.is_batch = true;
+  for (const json::value& message : batch)
+    payload.messages.push_back(read_message(message, context, true));
+}
+
+Response join_responses(std::span<Response> responses, bool is_batch) {
+  if (!is_batch) {
+    Response& only = responses.front();
+    return only.body.empty() ? Response{{}, accepted} : std::move(only);
+  }
+  std::string body;
+  for (const Response& response : responses) {
+    if (!response.body.empty()) body.append(body.empty() ? "[" : ",").append(response.body);
+  }
+  return body.empty() ? Response{{}, accepted} : Response{body + ']'};
+}
+
+Response tool_response(const Addressee& addressee, const Outcome& outcome,
+                       const std::vector<std::string>& warnings) {
+  // The reply is serialised once, and goes out both as text and as structure.
+  const std::string reply = tools::reply_json(outcome, warnings);
+  std::string body = start_result(addressee, reply.size() * 5 / 2);
+  body += R"("content":[{"type":"text","text":)";
+  append_quoted(body, reply);
+  body.append(R"(}],"structuredContent":)").append(reply);
+  if (std::holds_alternative<Refusal>(outcome.reply)) body += R"(,"isError":true)";
+  body += "}}";
+  return {std::move(body)};
+}
+
+Response too_large() {
+  return error(
+      {}, invalid_request,
+      fmt::format("The request is past the limit of {} bytes (8 MiB).", limits::request_bytes),
+      content_too_large);
+}
+
+}  // namespace dibs::mcp

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "messages/tools/catalog.hpp"
+
+/// MCP as pure functions, for the handshake revisions and the stateless 2026-07-28. The bridge and
+/// the server share them: all but a tool call is answered without the engine.
+namespace dibs::mcp {
+
+/// What HTTP says of a message besides its body.
+struct Headers {
+  std::optional<std::string> protocol_version;
+  std::optional<std::string> method;
+  /// Decoded, if it came as Base64.
+  std::optional<std::string> name;
+};
+
+struct Context {
+  /// Null on stdio.
+  const Headers* headers = nullptr;
+  /// What `initialize` agreed on; empty before that, and on HTTP.
+  std::string negotiated;
+};
+
+struct Response {
+  /// Empty when nothing is to be sent.
+  std::string body;
+  unsigned http_status = 200;
+};
+
+/// What it takes to answer a request.
+struct Addressee {
+  /// The request's id, as JSON.
+  std::string id;
+  bool is_stateless = false;
+};
+
+struct ToolCall {
+  Addressee addressee;
+  const tools::Tool* tool = nullptr;
+  /// Points into the payload.
+  const boost::json::value* arguments = nullptr;
+};
+
+struct Cancellation {
+  /// The id of the request to stop, as JSON.
+  std::string id;
+};
+
+using Message = std::variant<Response, ToolCall, Cancellation>;
+
+/// One line of stdio, or one HTTP body.
+struct Payload {
+  boost::json::value json;
+  bool is_batch = false;
+  std::vector<Message> messages;
+};
+
+/// Fills `payload`, parsing into the storage of its `json`. Whatever is wrong becomes a `Response`.
+void read_payload(std::string_view text, Context& context, Payload& payload);
+
+/// The one response to a payload, from those to its messages.
+Response join_responses(std::span<Response> responses, bool is_batch);
+
+Response tool_response(const Addressee& addressee, const Outcome& outcome,
+                       const std::vector<std::string>& warnings);
+
+/// For a message past the size limit, which is not read.
+Response too_large();
+
+/// The one revision that has batches.
+inline constexpr std::string_view batching_revision = "2025-03-26";
+
+}  // namespace dibs::mcp

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <stop_token>
+
+#include "actors/engine.hpp"
+#include "transports/mcp/protocol.hpp"
+
+namespace dibs::server {
+
+/// One connection, as the adapter sees it. Its methods are called on the loop's thread.
+class Peer {
+ public:
+  virtual ~Peer() = default;
+
+  /// Called once for each payload, with that payload's `slot`.
+  virtual void respond(std::uint16_t slot, mcp::Response response) = 0;
+
+  /// A call of this peer may now wait for long, so its hanging up has become worth knowing.
+  virtual void watch_for_hang_up() {}
+
+  /// The calls that may be waiting, by JSON-RPC id. Only the adapter touches it.
+  std::multimap<std::string, std::stop_source> waits;
+};
+
+struct Delivery {
+  std::shared_ptr<Peer> peer;
+  std::uint16_t slot = 0;
+  std::string payload;
+  Caller caller;
+  /// Absent for the socket.
+  std::optional<mcp::Headers> headers;
+};
+
+/// The handle of the MCP adapter actor: JSON-RPC in, commands out. It knows no rule. The actor must
+/// run on the thread that serves its peers.
+class Adapter {
+ public:
+  Adapter(caf::actor_system& system, Engine& engine);
+  ~Adapter();
+
+  void deliver(Delivery delivery);
+  void open_session(SessionId session);
+  /// Stops the peer's waits, and closes its session if it has one.
+  void hang_up(std::shared_ptr<Peer> peer, std::optional<SessionId> session);
+
+  /// From now on the engine is left alone, and new payloads go unanswered: a bridge resends them to
+  /// the next server. Call it on the loop's thread.
+  void detach();
+
+  /// Returns once the actor has passed on every outcome that it was given.
+  void flush();
+
+ private:
+  struct Handle;
+  std::unique_ptr<Handle> handle_;
+};
+
+}  // namespace dibs::server

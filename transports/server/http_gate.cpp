@@ -1,0 +1,115 @@
+#include "transports/server/http_gate.hpp"
+
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+
+#include <boost/asio/ip/address.hpp>
+#include <boost/beast/core/string.hpp>
+#include <boost/url/parse.hpp>
+
+#include "messages/text.hpp"
+
+namespace dibs::server {
+namespace {
+
+namespace http = boost::beast::http;
+using boost::beast::iequals;
+
+bool names_loopback(std::string_view authority) {
+  const auto parsed = boost::urls::parse_authority(authority);
+  return parsed && !parsed->has_userinfo() && is_loopback(parsed->host_address());
+}
+
+bool is_local_origin(std::string_view origin) {
+  const auto parsed = boost::urls::parse_uri(origin);
+  return parsed && parsed->has_authority() && names_loopback(parsed->encoded_authority());
+}
+
+bool bears(std::string_view authorization, std::string_view token) {
+  constexpr std::string_view scheme = "Bearer ";
+  if (!iequals(authorization.substr(0, scheme.size()), scheme)) return false;
+  const std::string_view given = trim(authorization.substr(scheme.size()));
+  return given.size() == token.size() &&
+         CRYPTO_memcmp(given.data(), token.data(), token.size()) == 0;
+}
+
+bool is_media_type(std::string_view value, std::string_view type) {
+  return iequals(trim(value.substr(0, value.find(';'))), type);
+}
+
+bool accepts_json(std::string_view accept) {
+  for (;; accept.remove_prefix(accept.find(',') + 1)) {
+    const std::string_view range = accept.substr(0, accept.find(','));
+    for (const std::string_view type : {"application/json", "*/*", "application/*"}) {
+      if (is_media_type(range, type)) return true;
+    }
+    if (range.size() == accept.size()) return false;
+  }
+}
+
+/// A value that a header cannot hold comes as `=?base64?…?=`.
+std::optional<std::string> decoded(std::optional<std::string> value) {
+  constexpr std::string_view prefix = "=?base64?";
+  constexpr std::string_view suffix = "?=";
+  if (!value || !value->starts_with(prefix) || !value->ends_with(suffix)) return value;
+  const std::string base64 =
+      value->substr(prefix.size(), value->size() - prefix.size() - suffix.size());
+  std::string bytes(base64.size(), '\0');
+  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                                   reinterpret_cast<const unsigned char*>(base64.data()),
+                                   static_cast<int>(base64.size()));
+  const auto padding = std::ranges::count(base64, '=');
+  return size < padding ? std::nullopt : std::optional{bytes.substr(0, size - padding)};
+}
+
+}  // namespace
+
+bool is_loopback(std::string_view host) {
+  boost::system::error_code not_an_address;
+  const auto address = boost::asio::ip::make_address(host, not_an_address);
+  return not_an_address ? iequals(host, "localhost") : address.is_loopback();
+}
+
+std::optional<EarlyResponse> screen(const HttpHeader& request, std::string_view token) {
+  // These two keep a web page from reaching the server, by DNS rebinding or otherwise.
+  if (!names_loopback(request[http::field::host])) {
+    return EarlyResponse{http::status::forbidden, "Host must name this machine's loopback."};
+  }
+  if (const auto origin = request.find(http::field::origin);
+      origin != request.end() && !is_local_origin(origin->value())) {
+    return EarlyResponse{http::status::forbidden, "This Origin is not allowed."};
+  }
+
+  const std::string_view target = request.target();
+  const std::string_view path = target.substr(0, target.find('?'));
+  if (path == "/healthz") return EarlyResponse{http::status::ok, "ok"};
+  if (!bears(request[http::field::authorization], token)) {
+    return EarlyResponse{http::status::unauthorized,
+                         "Send the header Authorization: Bearer TOKEN. `dibs token` prints it."};
+  }
+  if (path != "/mcp" && path != "/mcp/") {
+    return EarlyResponse{http::status::not_found, "MCP is served at /mcp."};
+  }
+  if (request.method() != http::verb::post) {
+    return EarlyResponse{http::status::method_not_allowed, "Send each message as a POST."};
+  }
+  if (const auto accept = request[http::field::accept]; !accept.empty() && !accepts_json(accept)) {
+    return EarlyResponse{http::status::not_acceptable, "Accept must allow application/json."};
+  }
+  if (!is_media_type(request[http::field::content_type], "application/json")) {
+    return EarlyResponse{http::status::unsupported_media_type,
+                         "Content-Type must be application/json."};
+  }
+  return std::nullopt;
+}
+
+mcp::Headers mcp_headers(const HttpHeader& request) {
+  const auto value_of = [&](std::string_view name) -> std::optional<std::string> {
+    const auto field = request.find(name);
+    if (field == request.end()) return std::nullopt;
+    return std::string{trim(field->value())};
+  };
+  return {value_of("MCP-Protocol-Version"), value_of("Mcp-Method"), decoded(value_of("Mcp-Name"))};
+}
+
+}  // namespace dibs::server

@@ -1,0 +1,174 @@
+#include "transports/server/http_server.hpp"
+
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
+#include <boost/url/authority_view.hpp>
+
+#include <sstream>
+
+#include "transports/server/http_gate.hpp"
+
+namespace dibs::server {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
+using Socket = asio::basic_stream_socket<tcp, Executor>;
+
+constexpr std::uint32_t most_header_bytes = 16 * limits::kibibyte;
+/// How long a refused client may go on sending, so that it gets to read the refusal.
+constexpr std::chrono::seconds lingering{2};
+
+}  // namespace
+
+/// One request at a time: its header, its body, the adapter's answer, and the next.
+class HttpServer::Connection final : public Peer, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(HttpServer& server, Socket socket) : server_(server), socket_(std::move(socket)) {
+    // Beast reads 512 bytes at a time into a buffer that has no room yet.
+    buffer_.reserve(4 * limits::kibibyte);
+  }
+
+  void read_header() {
+    parser_ = std::make_unique<Parser>();
+    parser_->header_limit(most_header_bytes);
+    parser_->body_limit(limits::request_bytes);
+    http::async_read_header(socket_, buffer_, *parser_, then(&Connection::on_header));
+  }
+
+  void respond(std::uint16_t /*slot*/, mcp::Response response) override {
+    if (std::exchange(is_watching_, false)) {
+      error_code closed;
+      socket_.cancel(closed);
+    }
+    send(static_cast<http::status>(response.http_status), "application/json",
+         std::move(response.body));
+  }
+
+  void watch_for_hang_up() override {
+    if (std::exchange(is_watching_, true)) return;
+    socket_.async_receive(asio::buffer(peeked_), Socket::message_peek,
+                          [self = shared_from_this()](error_code error, std::size_t /*size*/) {
+                            if (!error || error == asio::error::operation_aborted) return;
+                            self->server_.adapter_.hang_up(self, std::nullopt);
+                          });
+  }
+
+ private:
+  using Parser = http::request_parser<http::string_body>;
+  using Step = void (Connection::*)(error_code);
+
+  struct Continuation {
+    std::shared_ptr<Connection> self;
+    Step step;
+    void operator()(error_code error, std::size_t /*size*/) const { (*self.*step)(error); }
+  };
+
+  Continuation then(Step step) { return {shared_from_this(), step}; }
+
+  void on_header(error_code error) {
+    if (error) return refuse(error);
+    if (const auto early = screen(parser_->get(), server_.token_)) {
+      return send(early->status, "text/plain; charset=utf-8", std::string{early->text} + '\n');
+    }
+    if (!boost::beast::iequals(parser_->get()[http::field::expect], "100-continue"))
+      return read_body({});
+    constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
+    asio::async_write(socket_, asio::buffer(go_on), then(&Connection::read_body));
+  }
+
+  void read_body(error_code error) {
+    // Most bodies arrive with their header, and need no further turn of the loop.
+    if (!error && !parser_->is_done() && !parser_->chunked()) {
+      buffer_.consume(parser_->put(buffer_.data(), error));
+    }
+    if (error || parser_->is_done()) return on_body(error);
+    http::async_read(socket_, buffer_, *parser_, then(&Connection::on_body));
+  }
+
+  void on_body(error_code error) {
+    if (error) return refuse(error);
+    auto& request = parser_->get();
+    server_.adapter_.deliver(
+        {shared_from_this(), 0, std::move(request.body()), {}, mcp_headers(request)});
+  }
+
+  void refuse(error_code error) {
+    if (error == http::error::body_limit) return respond(0, mcp::too_large());
+    const bool is_malformed =
+        error.category() == make_error_code(http::error::bad_method).category() &&
+        error != http::error::end_of_stream && error != http::error::partial_message;
+    if (is_malformed) send(http::status::bad_request, "text/plain", error.message() + '\n');
+  }
+
+  void send(http::status status, std::string_view content_type, std::string body) {
+    response_ = {status, 11, std::move(body)};
+    if (!response_.body().empty()) response_.set(http::field::content_type, content_type);
+    if (status == http::status::unauthorized)
+      response_.set(http::field::www_authenticate, "Bearer");
+    if (status == http::status::method_not_allowed) response_.set(http::field::allow, "POST");
+    response_.keep_alive(parser_->is_done() && parser_->keep_alive());
+    response_.prepare_payload();
+    if (parser_->get().method() == http::verb::head) response_.body().clear();
+    http::async_write(socket_, response_, then(&Connection::on_sent));
+  }
+
+  void on_sent(error_code error) {
+    if (error) return;
+    if (response_.keep_alive()) return read_header();
+    socket_.shutdown(Socket::shutdown_send, error);
+    auto deadline = std::make_shared<asio::steady_timer>(socket_.get_executor(), lingering);
+    deadline->async_wait([connection = weak_from_this(), deadline](error_code error) {
+      if (const auto self = connection.lock()) self->socket_.close(error);
+    });
+    discard({});
+  }
+
+  void discard(error_code error) {
+    buffer_.clear();
+    if (!error)
+      socket_.async_read_some(buffer_.prepare(buffer_.capacity()), then(&Connection::discard));
+  }
+
+  HttpServer& server_;
+  Socket socket_;
+  boost::beast::flat_buffer buffer_;
+  std::unique_ptr<Parser> parser_;
+  http::response<http::string_body> response_;
+  std::array<char, 1> peeked_{};
+  bool is_watching_ = false;
+};
+
+tcp::endpoint loopback_endpoint(const std::string& address) {
+  const auto parsed = boost::urls::parse_authority(address);
+  if (!parsed || parsed->port().empty() || (parsed->port_number() == 0 && parsed->port() != "0")) {
+    throw std::runtime_error("--http takes HOST:PORT, such as 127.0.0.1:7400");
+  }
+  const std::string host = parsed->host_address();
+  if (!is_loopback(host)) {
+    throw std::runtime_error("--http serves loopback only, such as 127.0.0.1: it has no TLS");
+  }
+  const bool is_named = parsed->host_type() == boost::urls::host_type::name;
+  return {asio::ip::make_address(is_named ? "127.0.0.1" : host), parsed->port_number()};
+}
+
+HttpServer::HttpServer(asio::io_context& io, const tcp::endpoint& endpoint, std::string token,
+                       Adapter& adapter)
+    : acceptor_(io, endpoint), token_(std::move(token)), adapter_(adapter) {
+  accept_all(acceptor_, [this](Socket socket) {
+    error_code already_closed;
+    socket.set_option(tcp::no_delay{true}, already_closed);
+    std::make_shared<Connection>(*this, std::move(socket))->read_header();
+  });
+}
+
+std::string HttpServer::url() const {
+  std::ostringstream url;
+  url << "http://" << acceptor_.local_endpoint() << "/mcp";
+  return url.str();
+}
+
+}  // namespace dibs::server

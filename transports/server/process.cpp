@@ -1,0 +1,42 @@
+#include "transports/server/process.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "persistence/descriptor.hpp"
+
+namespace dibs::server {
+
+void prepare_process() {
+  ::umask(0077);
+  std::signal(SIGPIPE, SIG_IGN);
+  // It must not keep a worktree busy, nor be bound to the one whose git hook started it.
+  checked(::chdir("/"), "cannot change directory");
+  for (const char* name :
+       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}) {
+    ::unsetenv(name);
+  }
+  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+void leave_starter() {
+  if (checked(::fork(), "cannot fork") > 0) ::_exit(0);
+  ::setsid();
+}
+
+void redirect_output(const std::filesystem::path& store) {
+  const std::filesystem::path file = store / "server.log";
+  const Descriptor log{checked(::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600),
+                               "cannot open " + file.string())};
+  ::dup2(log.get(), STDOUT_FILENO);
+  ::dup2(log.get(), STDERR_FILENO);
+}
+
+}  // namespace dibs::server

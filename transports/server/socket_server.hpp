@@ -1,0 +1,33 @@
+#pragma once
+
+#include <boost/asio/local/stream_protocol.hpp>
+
+#include "persistence/descriptor.hpp"
+#include "transports/server/accept.hpp"
+#include "transports/server/adapter.hpp"
+
+namespace dibs::server {
+
+/// Serves the `dibs` command over the store's socket. Use it on the loop's thread only.
+class SocketServer {
+ public:
+  /// In the background it makes way for `dibs serve`, and stops after ten minutes without a client.
+  SocketServer(boost::asio::io_context& io, Descriptor listener, Adapter& adapter,
+               bool is_in_background, std::function<void()> stop);
+
+  void stop_accepting() { acceptor_.close(); }
+
+ private:
+  class Connection;
+
+  void count_clients(int change);
+
+  boost::asio::basic_socket_acceptor<boost::asio::local::stream_protocol, Executor> acceptor_;
+  boost::asio::steady_timer idle_;
+  Adapter& adapter_;
+  bool is_in_background_;
+  std::function<void()> stop_;
+  int clients_ = 0;
+};
+
+}  // namespace dibs::server
