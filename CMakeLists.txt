@@ -37,3 +37,9 @@ target_link_libraries(dibs PRIVATE dibs_transports CLI11::CLI11)
 # It uses nothing of RocksDB, and must not load it.
 target_link_options(dibs PRIVATE LINKER:--as-needed)
 add_dependencies(dibs dibs-server)
+
+if(PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+  add_subdirectory(tests)
+endif()

@@ -11,7 +11,7 @@ struct Waiter : Intent {
 };
 BOOST_DESCRIBE_STRUCT(Waiter, (Intent), (waits_for, waits_for_agent))
 
-/// The first 50 of each list, oldest first, and how many there are in all.
+/// The oldest of each list, and how many there are in all.
 struct Status {
   std::size_t active = 0;
   std::size_t queued = 0;

@@ -7,7 +7,8 @@ namespace {
 
 template <class T, class IdOf>
 void keep_oldest(std::vector<T>& items, IdOf id_of) {
-  const auto kept = std::min<std::ptrdiff_t>(std::ssize(items), limits::inner_list_items);
+  // One more than a reply shows, so that it says when it has cut the list.
+  const auto kept = std::min<std::ptrdiff_t>(std::ssize(items), limits::inner_list_items + 1);
   std::ranges::partial_sort(items, items.begin() + kept, {}, id_of);
   items.resize(kept);
 }

@@ -16,7 +16,7 @@ constexpr int usage_error = 2;
 int run(int argc, char** argv) {
   CLI::App app{"Coordinates coding agents that share a repository.", "dibs"};
   app.set_version_flag("--version", "dibs " + std::string{version});
-  app.require_subcommand(1)->fallthrough();
+  app.require_subcommand(0, 1)->fallthrough();
 
   std::string root = ".";
   std::string store;
@@ -63,6 +63,8 @@ int run(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
+    // Checked last, so that a misspelled command is named rather than missed.
+    if (app.get_subcommands().empty()) throw CLI::RequiredError{"A command"};
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : usage_error;
   }

@@ -30,6 +30,12 @@ struct Call {
 /// From the engine, once `outcome` is filled in.
 using Answered = std::shared_ptr<Call>;
 
+struct Attachment {
+  /// Null once the server is stopping.
+  Engine* engine = nullptr;
+  bool passes_waits_on = false;
+};
+
 struct SessionOpened {
   SessionId session;
 };
@@ -55,22 +61,23 @@ namespace {
 
 class AdapterActor final : public actors::StrictActor {
  public:
-  /// The engine is null once the server is stopping.
-  AdapterActor(caf::actor_config& config, std::shared_ptr<Engine*> engine)
-      : StrictActor(config), engine_(std::move(engine)) {}
+  AdapterActor(caf::actor_config& config, std::shared_ptr<Attachment> attachment)
+      : StrictActor(config), attachment_(std::move(attachment)) {}
 
   caf::behavior make_behavior() override {
     return {
         [this](const Delivery& delivery) {
-          if (*engine_ != nullptr) read(delivery);
+          if (engine() != nullptr) read(delivery);
         },
-        [](const Answered& call) { answer(*call); },
+        [this](const Answered& call) {
+          if (!call->wait || !attachment_->passes_waits_on) answer(*call);
+        },
         [this](const SessionOpened& opened) {
-          if (*engine_ != nullptr) (*engine_)->open_session(opened.session);
+          if (engine() != nullptr) engine()->open_session(opened.session);
         },
         [this](const HungUp& hung_up) {
           for (auto& [id, wait] : hung_up.peer->waits) wait.request_stop();
-          if (*engine_ != nullptr && hung_up.session) (*engine_)->close_session(*hung_up.session);
+          if (engine() != nullptr && hung_up.session) engine()->close_session(*hung_up.session);
         },
         [](const Flushed& flushed) { flushed->set_value(); },
     };
@@ -117,13 +124,13 @@ class AdapterActor final : public actors::StrictActor {
     }
     // Each call of a batch is remembered by itself.
     if (caller.retry) caller.retry->slot += index << 16;
-    (*engine_)->submit(std::move(*decoded.command), std::move(caller),
-                       [self = caf::actor_cast<caf::actor>(this),
-                        call = std::move(call)](Outcome outcome) mutable {
-                         call->outcome = std::move(outcome);
-                         // Moved, so that the peer is never destroyed on the engine's thread.
-                         caf::anon_send(self, std::move(call));
-                       });
+    engine()->submit(std::move(*decoded.command), std::move(caller),
+                     [self = caf::actor_cast<caf::actor>(this),
+                      call = std::move(call)](Outcome outcome) mutable {
+                       call->outcome = std::move(outcome);
+                       // Moved, so that the peer is never destroyed on the engine's thread.
+                       caf::anon_send(self, std::move(call));
+                     });
   }
 
   static void answer(Call& call) {
@@ -141,19 +148,21 @@ class AdapterActor final : public actors::StrictActor {
                            mcp::join_responses(exchange.responses, exchange.is_batch));
   }
 
-  std::shared_ptr<Engine*> engine_;
+  [[nodiscard]] Engine* engine() const { return attachment_->engine; }
+
+  std::shared_ptr<Attachment> attachment_;
 };
 
 }  // namespace
 
 struct Adapter::Handle {
-  std::shared_ptr<Engine*> engine;
+  std::shared_ptr<Attachment> attachment;
   caf::actor actor;
 };
 
 Adapter::Adapter(caf::actor_system& system, Engine& engine) : handle_(std::make_unique<Handle>()) {
-  handle_->engine = std::make_shared<Engine*>(&engine);
-  handle_->actor = system.spawn<AdapterActor>(handle_->engine);
+  handle_->attachment = std::make_shared<Attachment>(Attachment{&engine});
+  handle_->actor = system.spawn<AdapterActor>(handle_->attachment);
 }
 
 Adapter::~Adapter() = default;
@@ -170,8 +179,8 @@ void Adapter::hang_up(std::shared_ptr<Peer> peer, std::optional<SessionId> sessi
   caf::anon_send(handle_->actor, HungUp{std::move(peer), session});
 }
 
-void Adapter::detach() {
-  *handle_->engine = nullptr;
+void Adapter::detach(bool is_coming) {
+  *handle_->attachment = {nullptr, is_coming};
 }
 
 void Adapter::flush() {

@@ -46,8 +46,8 @@ class Adapter {
   void hang_up(std::shared_ptr<Peer> peer, std::optional<SessionId> session);
 
   /// From now on the engine is left alone, and new payloads go unanswered: a bridge resends them to
-  /// the next server. Call it on the loop's thread.
-  void detach();
+  /// the next server. So do waits, if one `is_coming`. Call it on the loop's thread.
+  void detach(bool is_coming);
 
   /// Returns once the actor has passed on every outcome that it was given.
   void flush();

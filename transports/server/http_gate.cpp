@@ -21,8 +21,8 @@ bool names_loopback(std::string_view authority) {
 }
 
 bool is_local_origin(std::string_view origin) {
-  const auto parsed = boost::urls::parse_uri(origin);
-  return parsed && parsed->has_authority() && names_loopback(parsed->encoded_authority());
+  const auto scheme_end = origin.find("://");
+  return scheme_end != std::string_view::npos && names_loopback(origin.substr(scheme_end + 3));
 }
 
 bool bears(std::string_view authorization, std::string_view token) {

@@ -94,7 +94,7 @@ class Server {
 
   void stop() {
     loop_->run([this] {
-      adapter_->detach();
+      adapter_->detach(socket_->is_being_replaced());
       socket_->stop_accepting();
       if (http_) http_->stop_accepting();
     });

@@ -56,6 +56,7 @@ class SocketServer::Connection final : public Peer,
     } else if (header.kind == frames::Kind::make_way && !server_.is_in_background_) {
       send(header, {});
     } else if (header.kind == frames::Kind::make_way || header.kind == frames::Kind::stop) {
+      server_.is_being_replaced_ = header.kind == frames::Kind::make_way;
       server_.stop_();
     }
   }

@@ -16,6 +16,8 @@ class SocketServer {
                bool is_in_background, std::function<void()> stop);
 
   void stop_accepting() { acceptor_.close(); }
+  /// Whether it was stopped to make way for another server.
+  [[nodiscard]] bool is_being_replaced() const { return is_being_replaced_; }
 
  private:
   class Connection;
@@ -28,6 +30,7 @@ class SocketServer {
   bool is_in_background_;
   std::function<void()> stop_;
   int clients_ = 0;
+  bool is_being_replaced_ = false;
 };
 
 }  // namespace dibs::server

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "bench/workload.hpp"
+
+namespace dibs::bench {
+
+/// One way to claim and release three files.
+struct Contender {
+  std::string name;
+  /// The workloads that mean something to it.
+  std::vector<Workload> workloads;
+  int most_clients = bench::most_clients;
+  /// Starts its server, if it has one that lasts, on first use.
+  std::function<Figures(const Load&)> run;
+};
+
+Contender dibs_embedded(const Scratch& scratch);
+Contender dibs_over_stdio(const Scratch& scratch);
+Contender dibs_over_http(const Scratch& scratch);
+
+Contender redis_lock_script(const Scratch& scratch);
+Contender etcd_transaction(const Scratch& scratch);
+Contender do_nothing_sdk_server();
+Contender bare_append(const Scratch& scratch);
+
+}  // namespace dibs::bench

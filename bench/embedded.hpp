@@ -1,0 +1,18 @@
+#pragma once
+
+#include "actors/engine.hpp"
+#include "bench/workload.hpp"
+
+namespace dibs::bench {
+
+/// An engine on a fresh store.
+EngineOptions engine_options(const Scratch& scratch);
+
+/// Drives the load through `Engine::call` with callbacks.
+Figures run_embedded(Engine& engine, const Load& load);
+
+/// Makes `count` calls, a few hundred at a time, and throws if one is refused.
+void call_many(Engine& engine, std::size_t count,
+               const std::function<Command(std::size_t)>& command);
+
+}  // namespace dibs::bench

@@ -1,0 +1,91 @@
+#include "bench/mcp_wire.hpp"
+
+#include <fmt/compile.h>
+
+namespace dibs::bench {
+namespace {
+
+constexpr std::string_view initialize =
+    R"({"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18",)"
+    R"("capabilities":{},"clientInfo":{"name":"bench","version":"1"}}})";
+constexpr std::string_view initialized =
+    R"({"jsonrpc":"2.0","method":"notifications/initialized"})";
+
+std::string tool_call(std::string_view tool, const std::string& arguments) {
+  static std::uint64_t last_id = 0;
+  return fmt::format(
+      FMT_COMPILE(
+          R"({{"jsonrpc":"2.0","id":{},"method":"tools/call","params":{{"name":"{}","arguments":{{{}}}}}}})"),
+      ++last_id, tool, arguments);
+}
+
+std::string request_of(const Agent& agent) {
+  const auto& [a, b, c] = agent.files;
+  if (agent.step == Agent::Step::claim) {
+    return tool_call(
+        "file_intent_create",
+        fmt::format(
+            FMT_COMPILE(R"("files":[{{"filePath":"{}"}},{{"filePath":"{}"}},{{"filePath":"{}"}}],)"
+                        R"("description":"Benchmark edit","claimedBy":"{}")"),
+            a, b, c, agent.name));
+  }
+  if (agent.step == Agent::Step::wait) {
+    return tool_call("file_intent_wait", fmt::format(FMT_COMPILE(R"("id":"{}")"), agent.intent));
+  }
+  return tool_call("file_intent_complete", fmt::format(FMT_COMPILE(R"("id":"{}","closedBy":"{}")"),
+                                                       agent.intent, agent.name));
+}
+
+/// Searches rather than parses, to leave the processors to the servers. `key` ends with its colon
+/// and the opening quote, which the escaped text copy of the reply never matches.
+std::string_view first_value(const std::string& response, std::string_view key) {
+  const auto start = response.find(key);
+  if (start == std::string::npos) throw std::runtime_error("unexpected reply: " + response);
+  const std::string_view rest = std::string_view{response}.substr(start + key.size());
+  return rest.substr(0, rest.find('"'));
+}
+
+Agent::Verdict judge(const std::string& response, Agent& agent) {
+  agent.intent = first_value(response, R"("id":")");
+  const bool is_queued = first_value(response, R"("status":")") == "queued";
+  return is_queued ? Agent::Verdict::queued : Agent::Verdict::succeeded;
+}
+
+}  // namespace
+
+Wire mcp_over_stdio(const Process& bridge) {
+  Wire wire{bridge.output(), bridge.input(),
+            [](const Agent& agent) { return request_of(agent) + '\n'; }, take_line, judge};
+  wire.exchange(fmt::format("{}\n{}\n", initialize, initialized));
+  return wire;
+}
+
+Wire mcp_over_http(const Descriptor& socket, std::string_view token) {
+  std::string headers = fmt::format("Authorization: Bearer {}\r\n", token);
+  std::string session;
+  Wire wire{socket.get(),
+            socket.get(),
+            {},
+            [&](std::string& bytes) { return take_http_response(bytes, &session); },
+            judge};
+  wire.exchange(http_post("/mcp", headers, initialize));
+  headers += "MCP-Protocol-Version: 2025-06-18\r\n";
+  if (!session.empty()) headers += fmt::format("Mcp-Session-Id: {}\r\n", session);
+
+  wire.request = [headers](const Agent& agent) {
+    return http_post("/mcp", headers, request_of(agent));
+  };
+  wire.take_response = [](std::string& bytes) { return take_http_response(bytes); };
+  wire.exchange(http_post("/mcp", headers, initialized));
+  return wire;
+}
+
+int port_in(const std::string& url) {
+  return std::stoi(url.substr(url.rfind(':') + 1));
+}
+
+std::string dibs_program() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("dibs");
+}
+
+}  // namespace dibs::bench

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+
+#include <filesystem>
+
+#include "actors/engine.hpp"
+
+namespace dibs::test {
+
+using namespace std::chrono_literals;
+
+/// A new directory, removed with its owner.
+class TempDirectory {
+ public:
+  TempDirectory();
+  ~TempDirectory();
+  TempDirectory(const TempDirectory&) = delete;
+  TempDirectory& operator=(const TempDirectory&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+inline constexpr Instant start_of_time{std::chrono::sys_days{std::chrono::year{2030} / 1 / 1}};
+
+/// The real engine on a real store, with a clock that moves only when told.
+class TestEngine {
+ public:
+  explicit TestEngine(EngineOptions options = {});
+
+  /// Closes the store, lets `downtime` pass, and opens it again.
+  void restart(Duration downtime = {});
+  void stop() { engine_.reset(); }
+
+  /// Lets the engine take the calls made so far, moves the clock, and lets it deal with what fell due.
+  void advance(Duration step);
+
+  [[nodiscard]] Instant now() const { return clock_->now(); }
+  [[nodiscard]] ManualClock& clock() const { return *clock_; }
+  [[nodiscard]] const std::filesystem::path& root() const { return directory_.path(); }
+  [[nodiscard]] std::filesystem::path store() const { return root() / ".dibs"; }
+  Engine* operator->() { return engine_.get(); }
+
+  Outcome run(Command command, Caller caller = {});
+
+  /// The reply. A refusal fails the test.
+  template <class Call>
+  typename Call::Reply call(Call command, Caller caller = {}) {
+    Outcome outcome = run(std::move(command), std::move(caller));
+    if (const auto* refusal = std::get_if<Refusal>(&outcome.reply)) FAIL(refusal->message);
+    return std::get<typename Call::Reply>(std::move(outcome.reply));
+  }
+
+  /// The refusal. Any other reply fails the test.
+  Refusal refusal(Command command, Caller caller = {});
+
+  IntentReply claim(const std::string& agent, const std::vector<std::string>& paths,
+                    int priority = 5);
+  void release(const Intent& intent);
+  /// Reads it without picking it up.
+  Intent peek(IntentId id);
+
+ private:
+  TempDirectory directory_;
+  std::shared_ptr<ManualClock> clock_ = std::make_shared<ManualClock>(start_of_time);
+  EngineOptions options_;
+  std::unique_ptr<Engine> engine_;
+};
+
+Files files_of(const std::vector<std::string>& paths);
+
+/// Fails if the reply is of a closed intent.
+const Overlap& overlap_in(const IntentReply& reply);
+
+}  // namespace dibs::test
+
+namespace Catch {
+
+template <dibs::NamedEnum E>
+struct StringMaker<E> {
+  static std::string convert(E value) { return std::string{name_of(value)}; }
+};
+
+template <char Prefix>
+struct StringMaker<dibs::Id<Prefix>> {
+  static std::string convert(dibs::Id<Prefix> id) { return id.text(); }
+};
+
+}  // namespace Catch
