@@ -1,5 +1,6 @@
 #include "actors/core.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "actors/router.hpp"
@@ -46,17 +47,27 @@ Reply page_of_intents(persistence::History& history, const ListIntents& filters,
 Core::Core(EngineOptions options) : options_(std::move(options)) {
   if (!options_.clock) options_.clock = std::make_shared<SystemClock>();
   const analysis::Location location = analysis::locate(options_.root, options_.store);
-  worktree_ = std::make_shared<std::filesystem::path>(location.worktree);
+  worktree_ = location.worktree;
+  open_worktree_ = Descriptor{::open(worktree_.c_str(), O_PATH | O_CLOEXEC)};
+
+  if (options_.system == nullptr) {
+    own_loop_ = std::make_unique<Loop>();
+    options_.system = &own_loop_->actors();
+  }
+  loop_ = Loop::of(*options_.system);
+  const auto dispatch = [this](std::function<void()> replies) {
+    loop_ != nullptr ? loop_->post(std::move(replies)) : replies();
+  };
 
   persistence::Snapshot snapshot;
   store_ = std::make_unique<persistence::Store>(
-      persistence::Store::Options{location.store, options_.on_failure,
-                                  options_.storage_environment},
+      persistence::Store::Options{location.store, options_.on_failure, options_.storage_environment,
+                                  dispatch},
       clock().now(), snapshot);
   commons_.last_intent_id = snapshot.checkpoint.last_intent_id;
   commons_.last_fence = snapshot.checkpoint.last_fence;
   for (const CallRemembered& call : snapshot.remembered_calls) commons_.remembered.apply(call);
-  router_ = std::make_unique<Router>(*this, options_.system);
+  router_ = std::make_unique<Router>(*this, *options_.system);
   router_->restore(std::move(snapshot));
 }
 
@@ -82,7 +93,9 @@ Problem Core::admit(rules::Request& request) const {
   Caller& caller = request.caller;
   if (auto problem = tools::check_bounds(request.command)) return problem;
   caller.retry = tools::retry_key(request.command, caller);
-  const auto& worktree = caller.worktree ? *caller.worktree : *worktree_;
+  const bool is_elsewhere = caller.worktree && caller.worktree->native() != worktree_.native();
+  const analysis::Worktree worktree{is_elsewhere ? *caller.worktree : worktree_,
+                                    is_elsewhere ? -1 : open_worktree_.get()};
   return tools::resolve_file_lists(request.command, [&](Files& files, const tools::Place& place) {
     return analysis::resolve_paths(files, worktree, place);
   });
@@ -98,6 +111,10 @@ void Core::commit(rules::Decision decision) {
                    // Only now does the history have all that the environment had seen.
                    for (const rules::RequestRef& request : lookups) look_up(request);
                  });
+}
+
+void Core::sync() {
+  store_->sync(loop_ != nullptr);
 }
 
 void Core::look_up(const rules::RequestRef& request) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "actors/engine.hpp"
+#include "actors/loop.hpp"
+#include "persistence/descriptor.hpp"
 #include "persistence/store.hpp"
 #include "rules/commons.hpp"
 #include "rules/request.hpp"
@@ -20,6 +22,9 @@ class Core {
   /// Journals an environment's decision, and gives its answers once that is synced.
   void commit(rules::Decision decision);
 
+  /// To be called by an environment that has run out of work.
+  void sync();
+
   void close_session(SessionId session);
 
   /// Returns once every call is answered and every actor has ended.
@@ -37,7 +42,8 @@ class Core {
   void fail(rules::Request& request);
 
   EngineOptions options_;
-  std::shared_ptr<const std::filesystem::path> worktree_;
+  std::filesystem::path worktree_;
+  Descriptor open_worktree_;
   rules::Commons commons_;
   std::unique_ptr<Router> router_;
   std::unique_ptr<persistence::Store> store_;
@@ -45,6 +51,10 @@ class Core {
   std::atomic<bool> is_stopping_ = false;
   /// Every environment has journalled what fell due while the engine was down.
   std::atomic<bool> has_caught_up_ = false;
+  /// Null on a host's own scheduler, whose threads must never wait for the disk.
+  Loop* loop_ = nullptr;
+  /// Last, so that its thread has ended before anything that it uses is destroyed.
+  std::unique_ptr<Loop> own_loop_;
 };
 
 }  // namespace dibs::actors

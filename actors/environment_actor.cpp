@@ -87,8 +87,12 @@ class EnvironmentActor final : public StrictActor, rules::PathHost {
       commit(step_->take());
       step_.reset();
     }
+    if (mailbox().empty()) core_.sync();
     const bool is_needless = name_ != default_environment && rules_->is_empty();
-    if (is_ending_ || (is_needless && router_.retire(name_, received_))) quit();
+    if (is_ending_ || (is_needless && router_.retire(name_, received_))) {
+      core_.sync();
+      quit();
+    }
   }
 
   void commit(rules::Decision decision) {

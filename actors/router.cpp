@@ -1,31 +1,18 @@
 #include "actors/router.hpp"
 
 #include <caf/actor_system.hpp>
-#include <caf/actor_system_config.hpp>
 #include <caf/send.hpp>
 
 #include "actors/environment_actor.hpp"
 
 namespace dibs::actors {
 
-Router::Router(Core& core, caf::actor_system* system) : core_(core), system_(system) {
-  if (system_ != nullptr) return;
-  own_config_ = std::make_unique<caf::actor_system_config>();
-  // The default policy polls while idle, and a second worker only adds wake-ups.
-  own_config_->set("scheduler.policy", caf::atom("sharing"));
-  own_config_->set("scheduler.max-threads", 1);
-  own_system_ = std::make_unique<caf::actor_system>(*own_config_);
-  system_ = own_system_.get();
-}
-
-Router::~Router() = default;
-
 Router::Route& Router::route_to(std::string_view environment, std::vector<IntentRef> restored) {
   if (Route* route = find_in(environments_, environment)) return *route;
   ++running_;
   const std::string name{environment};
   Route& route = environments_[name];
-  route.actor = spawn_environment(*system_, core_, *this, name, std::move(restored));
+  route.actor = spawn_environment(system_, core_, *this, name, std::move(restored));
   if (are_waits_ended_) caf::anon_send(route.actor, EndWaits::value);
   return route;
 }

@@ -9,10 +9,6 @@
 #include "rules/hash_map.hpp"
 #include "rules/request.hpp"
 
-namespace caf {
-class actor_system_config;
-}
-
 namespace dibs::actors {
 
 class Core;
@@ -22,9 +18,7 @@ class Core;
 /// thread.
 class Router {
  public:
-  /// Makes a CAF system of its own if `system` is null.
-  Router(Core& core, caf::actor_system* system);
-  ~Router();
+  Router(Core& core, caf::actor_system& system) : core_(core), system_(system) {}
 
   void restore(persistence::Snapshot snapshot);
   void send(const rules::RequestRef& request);
@@ -55,9 +49,7 @@ class Router {
   void broadcast();
 
   Core& core_;
-  std::unique_ptr<caf::actor_system_config> own_config_;
-  std::unique_ptr<caf::actor_system> own_system_;
-  caf::actor_system* system_;
+  caf::actor_system& system_;
 
   std::mutex mutex_;
   std::condition_variable ended_;

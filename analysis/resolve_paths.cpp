@@ -50,21 +50,22 @@ std::optional<std::string> from_absolute(const fs::path& path, const fs::path& o
 enum class OnDisk { directory, other, needs_a_closer_look };
 
 /// One system call for the usual path, which passes through no symlink.
-OnDisk glance_at(const std::string& path) {
+OnDisk glance_at(int directory, const std::string& path) {
   open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
   const Descriptor opened{
-      static_cast<int>(::syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how))};
+      static_cast<int>(::syscall(SYS_openat2, directory, path.c_str(), &how, sizeof how))};
   if (opened) return OnDisk::directory;
   return errno == ENOENT || errno == ENOTDIR ? OnDisk::other : OnDisk::needs_a_closer_look;
 }
 
-Result<std::string> with_disk_facts(std::string tidy, const fs::path& worktree) {
-  const std::string absolute = worktree.native() + '/' + tidy;
-  OnDisk found = glance_at(absolute);
+Result<std::string> with_disk_facts(std::string tidy, Worktree worktree) {
+  OnDisk found = worktree.descriptor >= 0 ? glance_at(worktree.descriptor, tidy)
+                                          : glance_at(AT_FDCWD, worktree.top.native() + '/' + tidy);
   if (found == OnDisk::needs_a_closer_look) {
+    const fs::path absolute = worktree.top / tidy;
     std::error_code unreadable;
     if (fs::is_directory(absolute, unreadable)) found = OnDisk::directory;
-    auto real = rules::tidy_path(from_absolute(absolute, worktree).value_or(tidy));
+    auto real = rules::tidy_path(from_absolute(absolute, worktree.top).value_or(tidy));
     if (!real) return real;
     tidy = std::move(*real);
   }
@@ -101,9 +102,11 @@ Problem check_expanded_size(const Files& files, const tools::Place& place) {
 
 }  // namespace
 
-Result<std::string> resolve_path(std::string_view spelled, const fs::path& worktree) {
+Result<std::string> resolve_path(std::string_view spelled, Worktree worktree) {
   std::string path{trim(spelled)};
-  if (constexpr std::string_view scheme = "file:"; fold(path.substr(0, 6)) == "file:/") {
+  if (constexpr std::string_view scheme = "file:"; path.size() > scheme.size() &&
+                                                   path[scheme.size()] == '/' &&
+                                                   fold(path.substr(0, scheme.size())) == scheme) {
     auto decoded = path_in_url(std::string_view{path}.substr(scheme.size()));
     if (!decoded || decoded->empty() || !is_utf8(*decoded)) {
       return Refusal{Code::invalid_argument, "is not a valid file:// URL. Give the plain path."};
@@ -114,12 +117,12 @@ Result<std::string> resolve_path(std::string_view spelled, const fs::path& workt
     return Refusal{Code::invalid_argument, "must not hold a NUL character."};
   }
   std::ranges::replace(path, '\\', '/');
-  if (path.starts_with('/')) path = from_absolute(path, worktree).value_or(path);
-  auto tidy = rules::tidy_path(path);
+  if (path.starts_with('/')) path = from_absolute(path, worktree.top).value_or(path);
+  auto tidy = rules::tidy_path(std::move(path));
   return tidy ? with_disk_facts(std::move(*tidy), worktree) : tidy;
 }
 
-Problem resolve_paths(Files& files, const fs::path& worktree, const tools::Place& place) {
+Problem resolve_paths(Files& files, Worktree worktree, const tools::Place& place) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     auto path = resolve_path(files[i].file_path, worktree);
     if (!path) {

@@ -36,18 +36,23 @@ std::string request_of(const Agent& agent) {
                                                        agent.intent, agent.name));
 }
 
-/// Searches rather than parses, to leave the processors to the servers. `key` ends with its colon
-/// and the opening quote, which the escaped text copy of the reply never matches.
-std::string_view first_value(const std::string& response, std::string_view key) {
-  const auto start = response.find(key);
-  if (start == std::string::npos) throw std::runtime_error("unexpected reply: " + response);
-  const std::string_view rest = std::string_view{response}.substr(start + key.size());
+/// Searches rather than parses, to leave the processors to the servers.
+std::string_view after(std::string_view text, std::string_view key) {
+  const auto* start =
+      static_cast<const char*>(::memmem(text.data(), text.size(), key.data(), key.size()));
+  if (start == nullptr) throw std::runtime_error(fmt::format("unexpected reply: {}", text));
+  return text.substr(start - text.data() + key.size());
+}
+
+std::string_view first_value(std::string_view reply, std::string_view key) {
+  const std::string_view rest = after(reply, key);
   return rest.substr(0, rest.find('"'));
 }
 
 Agent::Verdict judge(const std::string& response, Agent& agent) {
-  agent.intent = first_value(response, R"("id":")");
-  const bool is_queued = first_value(response, R"("status":")") == "queued";
+  const std::string_view reply = after(response, "structuredContent");
+  agent.intent = first_value(reply, R"("id":")");
+  const bool is_queued = first_value(reply, R"("status":")") == "queued";
   return is_queued ? Agent::Verdict::queued : Agent::Verdict::succeeded;
 }
 

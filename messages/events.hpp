@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "messages/caller.hpp"
 #include "messages/intents/events.hpp"
 
@@ -24,11 +22,5 @@ BOOST_DESCRIBE_STRUCT(CallRemembered, (), (key, at, subject))
 
 /// One entry of the journal.
 using Event = std::variant<IntentEvent, CallRemembered>;
-
-/// Appends each event to `lines` as one line of JSON.
-void write_events(std::span<const Event> events, std::string& lines);
-
-/// Reads what `write_events` wrote. Throws on anything else.
-std::vector<Event> read_events(std::string_view lines);
 
 }  // namespace dibs

@@ -1,31 +1,29 @@
 #pragma once
 
-#include <boost/describe.hpp>
 #include <boost/json.hpp>
-#include <boost/mp11/algorithm.hpp>
 
 #include <cmath>
 #include <memory>
-#include <stdexcept>
 
+#include "messages/described.hpp"
 #include "messages/ids.hpp"
 #include "messages/limits.hpp"
 #include "messages/text.hpp"
 #include "messages/time.hpp"
 #include "messages/vocabulary.hpp"
 
-/// The JSON form of every described value, for replies and for the store.
+/// The JSON form of every described value.
 namespace dibs {
 
 namespace json = boost::json;
 
 struct JsonStyle {
-  /// Times are ISO text, and long lists and texts are cut. Otherwise the value is kept whole.
+  /// Long lists and texts are cut.
   bool is_reply = false;
   bool camel_case = false;
   bool inside_list = false;
 
-  static constexpr JsonStyle stored() { return {}; }
+  static constexpr JsonStyle whole() { return {}; }
   static constexpr JsonStyle reply() { return {.is_reply = true, .camel_case = true}; }
 };
 
@@ -52,10 +50,6 @@ template <class T>
 void write_json(json::value& out, const T& value, JsonStyle style);
 
 namespace detail {
-
-template <class T>
-using Members = boost::describe::describe_members<T, boost::describe::mod_public |
-                                                         boost::describe::mod_inherited>;
 
 std::string camel_case(std::string_view snake_case);
 
@@ -102,8 +96,8 @@ void write_member(json::object& out, const T& value, JsonStyle style, json::arra
 template <class T>
 void write_members(json::object& out, const T& value, JsonStyle style) {
   json::array shortened(out.storage());
-  out.reserve(out.size() + boost::mp11::mp_size<Members<T>>::value);
-  boost::mp11::mp_for_each<Members<T>>([&]<class Member>(Member) {
+  out.reserve(out.size() + boost::mp11::mp_size<AllMembersOf<T>>::value);
+  boost::mp11::mp_for_each<AllMembersOf<T>>([&]<class Member>(Member) {
     write_member<Member>(out, value.*Member::pointer, style, shortened);
   });
   if (shortened.empty()) return;
@@ -131,7 +125,7 @@ void write_json(json::value& out, const T& value, JsonStyle style) {
   } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     out = value;
   } else if constexpr (std::is_same_v<T, Instant>) {
-    style.is_reply ? out = format_time(value) : out = value.time_since_epoch().count();
+    out = format_time(value);
   } else if constexpr (is_id<T>) {
     out = value.text();
   } else if constexpr (NamedEnum<T>) {
@@ -164,74 +158,6 @@ std::string to_json(const T& value, JsonStyle style) {
   std::string text;
   append_json(text, value, style);
   return text;
-}
-
-template <class T>
-void read_stored(const json::value& in, T& value);
-
-namespace detail {
-
-/// Reads the alternative, of this variant or of one nested in it, that `type` names.
-template <class Variant>
-bool read_alternative(const json::value& in, std::string_view type, Variant& value) {
-  bool found = false;
-  using Tags = boost::mp11::mp_transform<std::type_identity, Variant>;
-  boost::mp11::mp_for_each<Tags>([&]<class T>(std::type_identity<T>) {
-    if (found) return;
-    if constexpr (is_a<T, std::variant>) {
-      found = read_alternative(in, type, value.template emplace<T>());
-    } else if (T::event_type == type) {
-      read_stored(in, value.template emplace<T>());
-      found = true;
-    }
-  });
-  return found;
-}
-
-}  // namespace detail
-
-/// Reads the stored style. An absent field keeps its default; a malformed one throws.
-template <class T>
-void read_stored(const json::value& in, T& value) {
-  if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
-    value = json::value_to<T>(in);
-  } else if constexpr (std::is_same_v<T, Instant>) {
-    value = Instant{Duration{in.as_int64()}};
-  } else if constexpr (is_id<T>) {
-    value = T::parse(in.as_string());
-  } else if constexpr (NamedEnum<T>) {
-    const auto names = names_of(value);
-    const auto name = std::find(names.begin(), names.end(), std::string_view{in.as_string()});
-    if (name == names.end()) throw std::runtime_error("unknown value " + json::serialize(in));
-    value = static_cast<T>(name - names.begin());
-  } else if constexpr (is_a<T, std::optional>) {
-    read_stored(in, value.emplace());
-  } else if constexpr (is_a<T, std::shared_ptr>) {
-    auto target = std::make_shared<std::remove_const_t<typename T::element_type>>();
-    read_stored(in, *target);
-    value = std::move(target);
-  } else if constexpr (is_a<T, std::variant>) {
-    if (!detail::read_alternative(in, in.at("type").as_string(), value)) {
-      throw std::runtime_error("unknown type " + json::serialize(in.at("type")));
-    }
-  } else if constexpr (List<T>) {
-    for (const json::value& item : in.as_array()) read_stored(item, value.emplace_back());
-  } else {
-    const json::object& object = in.as_object();
-    boost::mp11::mp_for_each<detail::Members<T>>([&]<class Member>(Member) {
-      if (const auto* field = object.if_contains(Member::name)) {
-        read_stored(*field, value.*Member::pointer);
-      }
-    });
-  }
-}
-
-template <class T>
-T parse_stored(std::string_view text) {
-  JsonArena arena;
-  T value{};
-  read_stored(json::parse(text, arena.storage()), value);
-  return value;
 }
 
 }  // namespace dibs

@@ -10,10 +10,6 @@
 namespace dibs {
 namespace {
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
-}
-
 char lower(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
@@ -38,6 +34,12 @@ bool moves_the_terminal(utf8proc_int32_t code_point) {
 }
 
 }  // namespace
+
+bool is_ascii(std::string_view text) {
+  unsigned char all_bits = 0;
+  for (const char c : text) all_bits |= c;
+  return all_bits < 0x80;
+}
 
 bool is_utf8(std::string_view text) {
   if (is_ascii(text)) return true;

@@ -6,6 +6,7 @@
 
 namespace dibs {
 
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 
 /// The form in which texts are compared when letter case and Unicode normal form do not count.

@@ -12,12 +12,17 @@
 namespace dibs {
 
 std::string format_time(Instant time) {
+  // A reply's times are mostly one and the same.
+  thread_local std::pair<Instant, std::string> last{never, ""};
+  if (last.first == time) return last.second;
+  last.first = time;
   const auto day = std::chrono::floor<std::chrono::days>(time);
   const std::chrono::year_month_day date{day};
   const std::chrono::hh_mm_ss clock{time - day};
-  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"), int{date.year()},
-                     unsigned{date.month()}, unsigned{date.day()}, clock.hours().count(),
-                     clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
+  return last.second = fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"),
+                                   int{date.year()}, unsigned{date.month()}, unsigned{date.day()},
+                                   clock.hours().count(), clock.minutes().count(),
+                                   clock.seconds().count(), clock.subseconds().count());
 }
 
 std::optional<Instant> parse_time(std::string_view text) {

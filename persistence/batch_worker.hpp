@@ -10,8 +10,8 @@
 
 namespace dibs::persistence {
 
-/// A thread that takes all that has been pushed, works on it as one batch, and comes back for what
-/// arrived meanwhile. Its destructor lets it finish.
+/// Works on all that has been pushed as one batch, then on what arrived meanwhile. Only one batch
+/// is under way at a time. Its destructor lets it finish.
 template <class Item>
 class BatchWorker {
  public:
@@ -30,29 +30,45 @@ class BatchWorker {
   BatchWorker(const BatchWorker&) = delete;
   BatchWorker& operator=(const BatchWorker&) = delete;
 
-  /// An item that is not urgent waits for one that is.
-  void push(Item item, bool is_urgent = true) {
+  /// Work starts once `enough` items are waiting, or at a `start`.
+  void push(Item item, std::size_t enough = 1) {
     std::unique_lock lock{mutex_};
     items_.push_back(std::move(item));
-    if (is_urgent && !std::exchange(is_wanted_, true)) wake(lock);
+    if (items_.size() >= enough) wake(lock);
+  }
+
+  /// Starts on the items that are waiting. If `may_block` and no batch is under way, the caller
+  /// does the work, which spares two thread wake-ups.
+  void start(bool may_block) {
+    std::unique_lock lock{mutex_};
+    if (items_.empty()) return;
+    if (may_block && !is_wanted_ && !is_working_) work(lock);
+    if (!items_.empty()) wake(lock);
   }
 
  private:
   void wake(std::unique_lock<std::mutex>& lock) {
+    is_wanted_ = true;
+    const bool is_asleep = !is_working_;
     lock.unlock();
-    changed_.notify_one();
+    if (is_asleep) changed_.notify_one();
+  }
+
+  void work(std::unique_lock<std::mutex>& lock) {
+    is_wanted_ = false;
+    is_working_ = true;
+    batch_.swap(items_);
+    lock.unlock();
+    work_(batch_);
+    batch_.clear();
+    lock.lock();
+    is_working_ = false;
   }
 
   void run() {
-    std::vector<Item> batch;
-    for (std::unique_lock lock{mutex_};; lock.lock()) {
-      changed_.wait(lock, [this] { return is_wanted_ || is_ending_; });
+    for (std::unique_lock lock{mutex_};; work(lock)) {
+      changed_.wait(lock, [this] { return (is_wanted_ || is_ending_) && !is_working_; });
       if (items_.empty()) return;
-      is_wanted_ = false;
-      batch.swap(items_);
-      lock.unlock();
-      work_(batch);
-      batch.clear();
     }
   }
 
@@ -60,7 +76,9 @@ class BatchWorker {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Item> items_;
+  std::vector<Item> batch_;
   bool is_wanted_ = false;
+  bool is_working_ = false;
   bool is_ending_ = false;
   std::thread thread_;
 };

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "messages/text.hpp"
+#include "persistence/direct_wal.hpp"
 #include "persistence/files.hpp"
 #include "persistence/postings.hpp"
 
@@ -22,13 +25,17 @@ void check_format(const fs::path& store) {
                   store.string(), printable(shorten(trim(found), 20)), own));
 }
 
-rocksdb::DBOptions database_options(rocksdb::Env* environment) {
+const fs::path& prepare(const fs::path& store) {
+  make_store_directory(store);
+  check_format(store);
+  make_store_directory(store / "db");
+  return store;
+}
+
+rocksdb::DBOptions database_options() {
   rocksdb::DBOptions options;
-  if (environment != nullptr) options.env = environment;
   options.create_if_missing = true;
   options.create_missing_column_families = true;
-  // The default mode would open a log that is damaged midway, and drop all that follows.
-  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   // Keeps the history's large writes from holding up a commit. Each family has a single writer,
   // and the history's is also its only reader, so none sees a write half done.
   options.unordered_write = true;
@@ -45,7 +52,8 @@ rocksdb::ColumnFamilyOptions family_options() {
   rocksdb::ColumnFamilyOptions options;
   options.write_buffer_size = 8 * mebibyte;
   options.max_write_buffer_number = 4;
-  options.compression = rocksdb::kLZ4Compression;
+  // Fresh tables are soon merged again, and are written while the engine is busiest.
+  options.compression_per_level = {rocksdb::kNoCompression, rocksdb::kLZ4Compression};
   return options;
 }
 
@@ -55,30 +63,54 @@ void check(const rocksdb::Status& status) {
   if (!status.ok()) throw std::runtime_error(status.ToString());
 }
 
-Database::Database(const fs::path& store, rocksdb::Env* environment) {
-  make_store_directory(store);
-  check_format(store);
-  make_store_directory(store / "db");
-
-  rocksdb::ColumnFamilyOptions history_options = family_options();
-  history_options.merge_operator = postings_merger();
-  rocksdb::DB* db = nullptr;
-  const rocksdb::Status status = rocksdb::DB::Open(
-      database_options(environment), store / "db",
-      {{rocksdb::kDefaultColumnFamilyName, family_options()}, {"history", history_options}},
-      &families_, &db);
-  db_.reset(db);
-  if (status.ok()) return;
-  const std::string cause = status.ToString();
-  const bool is_locked = status.IsIOError() && cause.find("/LOCK") != std::string::npos;
-  throw std::runtime_error(fmt::format(
-      "cannot open the store at {}: {}", store.string(),
-      is_locked ? "another program has it open. If that is a dibs server, `dibs stop` ends it."
-                : cause));
+Database::Database(const fs::path& store, rocksdb::Env* environment)
+    : mark_(prepare(store) / "mark"),
+      environment_(
+          with_direct_wal(environment == nullptr ? *rocksdb::Env::Default() : *environment)) {
+  using Mode = rocksdb::WALRecoveryMode;
+  // Opening for writing drops for good whatever recovery passes over. So a log that does not end
+  // cleanly is first read as far as it is sound, and held against the mark.
+  rocksdb::Status status = open(store / "db", Mode::kTolerateCorruptedTailRecords, false);
+  if (status.IsCorruption() && open(store / "db", Mode::kPointInTimeRecovery, true).ok()) {
+    mark_.require_reached_by(last_sequence());
+    status = open(store / "db", Mode::kPointInTimeRecovery, false);
+  }
+  if (!status.ok()) {
+    const std::string cause = status.ToString();
+    const bool is_locked = status.IsIOError() && cause.find("/LOCK") != std::string::npos;
+    throw std::runtime_error(fmt::format(
+        "cannot open the store at {}: {}", store.string(),
+        is_locked ? "another program has it open. If that is a dibs server, `dibs stop` ends it."
+                  : cause));
+  }
+  mark_.require_reached_by(last_sequence());
 }
 
-Database::~Database() {
-  for (auto* family : families_) db_->DestroyColumnFamilyHandle(family);
+rocksdb::Status Database::open(const fs::path& path, rocksdb::WALRecoveryMode mode,
+                               bool is_read_only) {
+  db_.reset();
+  rocksdb::DBOptions options = database_options();
+  options.env = environment_.get();
+  options.wal_recovery_mode = mode;
+  std::vector<rocksdb::ColumnFamilyDescriptor> families{
+      {rocksdb::kDefaultColumnFamilyName, family_options()}, {"history", family_options()}};
+  families.back().options.merge_operator = postings_merger();
+  rocksdb::DB* opened = nullptr;
+  rocksdb::Status status =
+      is_read_only ? rocksdb::DB::OpenForReadOnly(options, path, families, &families_, &opened)
+                   : rocksdb::DB::Open(options, path, families, &families_, &opened);
+  db_ = {opened, [this](rocksdb::DB* db) {
+           for (auto* family : std::exchange(families_, {})) db->DestroyColumnFamilyHandle(family);
+           delete db;
+         }};
+  return status;
+}
+
+Sequence Database::last_sequence() const {
+  const std::unique_ptr<rocksdb::Iterator> cursor{db_->NewIterator({}, log())};
+  cursor->SeekToLast();
+  check(cursor->status());
+  return cursor->Valid() ? read_ordered<Sequence>(cursor->key().ToStringView()) : 0;
 }
 
 std::optional<std::string> Database::get(std::string_view key) const {

@@ -9,6 +9,8 @@
 #include <memory>
 #include <optional>
 
+#include "persistence/mark.hpp"
+
 namespace dibs::persistence {
 
 /// Throws unless `status` is OK.
@@ -36,13 +38,17 @@ class Database {
   /// Throws if the store is of another format (leaving it untouched), is in use, or is damaged.
   /// `environment` replaces RocksDB's own, for tests that inject faults.
   Database(const std::filesystem::path& store, rocksdb::Env* environment);
-  ~Database();
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
 
   rocksdb::DB* operator->() const { return db_.get(); }
   [[nodiscard]] rocksdb::ColumnFamilyHandle* log() const { return families_[0]; }
   [[nodiscard]] rocksdb::ColumnFamilyHandle* history() const { return families_[1]; }
+
+  Mark& mark() { return mark_; }
+
+  /// Where the log ends.
+  [[nodiscard]] Sequence last_sequence() const;
 
   /// Empty if the history has no such key.
   [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
@@ -52,8 +58,13 @@ class Database {
             const std::function<void(std::string_view key, std::string_view value)>& visit) const;
 
  private:
-  std::unique_ptr<rocksdb::DB> db_;
+  rocksdb::Status open(const std::filesystem::path& path, rocksdb::WALRecoveryMode mode,
+                       bool is_read_only);
+
+  Mark mark_;
   std::vector<rocksdb::ColumnFamilyHandle*> families_;
+  std::unique_ptr<rocksdb::Env> environment_;
+  std::unique_ptr<rocksdb::DB, std::function<void(rocksdb::DB*)>> db_;
 };
 
 }  // namespace dibs::persistence

@@ -2,7 +2,7 @@
 
 #include <rocksdb/write_batch.h>
 
-#include "messages/json.hpp"
+#include "persistence/codec.hpp"
 #include "persistence/database.hpp"
 
 namespace dibs::persistence {
@@ -21,7 +21,7 @@ std::string calls_from(Instant time) {
 }  // namespace
 
 History::History(const Database& database) : database_(database), intents_(database) {
-  if (const auto text = database.get(checkpoint_key)) checkpoint_ = parse_stored<Checkpoint>(*text);
+  if (const auto bytes = database.get(checkpoint_key)) checkpoint_ = decode<Checkpoint>(*bytes);
   flushed_sequence_ = checkpoint_.sequence;
 }
 
@@ -47,7 +47,8 @@ void History::flush() {
   rocksdb::WriteBatch batch;
   intents_.flush(batch);
   flush_calls(batch);
-  check(batch.Put(database_.history(), checkpoint_key, to_json(checkpoint_, JsonStyle::stored())));
+  std::string bytes;
+  check(batch.Put(database_.history(), checkpoint_key, encode(checkpoint_, bytes)));
   rocksdb::WriteOptions rebuildable;
   rebuildable.disableWAL = true;
   check(database_->Write(rebuildable, &batch));
@@ -65,10 +66,11 @@ void History::clear() {
 }
 
 void History::flush_calls(rocksdb::WriteBatch& batch) {
+  std::string bytes;
   for (const auto& [slot, call] : calls_) {
     std::string key = calls_from(call.at);
     append_ordered(key, slot);
-    check(batch.Put(database_.history(), key, to_json(call, JsonStyle::stored())));
+    check(batch.Put(database_.history(), key, encode(call, bytes)));
     if (call.at < next_call_purge_) continue;
     next_call_purge_ = call.at + limits::retry_window;
     check(batch.DeleteRange(database_.history(), calls_from({}),
@@ -92,8 +94,8 @@ Snapshot History::snapshot(Instant now) {
   });
   std::ranges::reverse(snapshot.live_intents);
   database_.scan(calls_from(now - limits::retry_window), calls_from(never),
-                 [&](auto /*key*/, std::string_view text) {
-                   snapshot.remembered_calls.push_back(parse_stored<CallRemembered>(text));
+                 [&](auto /*key*/, std::string_view bytes) {
+                   snapshot.remembered_calls.push_back(decode<CallRemembered>(bytes));
                  });
   return snapshot;
 }

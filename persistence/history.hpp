@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "messages/events.hpp"
 #include "persistence/intent_history.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <rocksdb/write_batch.h>
 
-#include "messages/json.hpp"
+#include "persistence/codec.hpp"
 #include "persistence/intent_index.hpp"
 #include "rules/intents/lifecycle.hpp"
 
@@ -28,7 +28,7 @@ void IntentHistory::flush(rocksdb::WriteBatch& batch) {
   changes_.clear();
   std::ranges::sort(changes, {}, [](const auto& change) { return change.first; });
 
-  std::string text;
+  std::string bytes;
   for (auto next = changes.begin(); next != changes.end();) {
     const std::uint64_t block = next->first.value / block_size;
     IndexWriter index{block};
@@ -37,9 +37,7 @@ void IntentHistory::flush(rocksdb::WriteBatch& batch) {
       if (change.is_stored) index.forget_status(id);
       if (change.intent) {
         index.add(*change.intent);
-        text.clear();
-        append_json(text, *change.intent, JsonStyle::stored());
-        check(batch.Put(database_.history(), intent_key(id), text));
+        check(batch.Put(database_.history(), intent_key(id), encode(*change.intent, bytes)));
       } else if (change.is_stored) {
         check(batch.Delete(database_.history(), intent_key(id)));
       }
@@ -49,8 +47,8 @@ void IntentHistory::flush(rocksdb::WriteBatch& batch) {
 }
 
 IntentRef IntentHistory::read(IntentId id) const {
-  const auto text = database_.get(intent_key(id));
-  return text ? parse_stored<IntentRef>(*text) : nullptr;
+  const auto bytes = database_.get(intent_key(id));
+  return bytes ? std::make_shared<IntentRecord>(decode<IntentRecord>(*bytes)) : nullptr;
 }
 
 IntentRef IntentHistory::find(IntentId id) const {

@@ -8,6 +8,8 @@
 namespace dibs::persistence {
 namespace {
 
+/// The journal starts on this many commits without waiting for a `sync`.
+constexpr std::size_t commits_worth_a_sync = 8;
 /// The history's thread is woken for this many events, or for a read.
 constexpr Sequence events_per_handover = 2048;
 /// Commits wait while the history is this far behind, which bounds the memory between the two.
@@ -35,7 +37,7 @@ class Store::Threads {
   Threads(Options options, Instant now, Snapshot& snapshot)
       : options_(std::move(options)),
         database_(options_.directory, options_.environment),
-        log_(database_, options_.directory),
+        log_(database_),
         history_(database_) {
     // The log is the truth, even if it has lost its end and its owner has chosen to go on.
     if (history_.sequence() > log_.last()) history_.clear();
@@ -55,8 +57,10 @@ class Store::Threads {
   void commit(Commit commit) {
     if (commit.events.empty() && unsynced_ == 0) return commit.done(!has_failed_);
     ++unsynced_;
-    journal_->push(std::move(commit));
+    journal_->push(std::move(commit), commits_worth_a_sync);
   }
+
+  void sync(bool may_block) { journal_->start(may_block); }
 
   void read(Read read) { follower_->push(std::move(read)); }
 
@@ -82,13 +86,13 @@ class Store::Threads {
     for (Commit& commit : commits) std::ranges::move(commit.events, std::back_inserter(events));
     const bool is_synced = attempt([&] {
       if (events.empty()) return;
-      lines_.clear();
-      write_events(events, lines_);
-      log_.append(lines_, events.size());
+      bytes_waiting_ += log_.append(events);
       hand_over(std::move(events));
     });
     unsynced_ -= commits.size();
-    for (const Commit& commit : commits) commit.done(is_synced);
+    options_.dispatch([done = std::move(commits), is_synced] {
+      for (const Commit& commit : done) commit.done(is_synced);
+    });
     for (Sequence followed = followed_; followed + most_events_behind < log_.last();
          followed = followed_) {
       followed_.wait(followed);
@@ -97,9 +101,9 @@ class Store::Threads {
 
   void hand_over(std::vector<Event> events) {
     const bool is_enough = log_.last() - handed_over_ >= events_per_handover ||
-                           (bytes_waiting_ += lines_.size()) >= limits::request_bytes;
+                           bytes_waiting_ >= limits::request_bytes;
     if (is_enough) std::tie(handed_over_, bytes_waiting_) = std::pair{log_.last(), 0};
-    follower_->push(Follow{std::move(events), log_.last()}, is_enough);
+    follower_->push(Follow{std::move(events), log_.last()}, is_enough ? 1 : SIZE_MAX);
   }
 
   void follow(std::vector<HistoryJob>& jobs) {
@@ -120,7 +124,6 @@ class Store::Threads {
   History history_;
   std::atomic<bool> has_failed_ = false;
   std::atomic<std::size_t> unsynced_ = 0;
-  std::string lines_;
   std::size_t bytes_waiting_ = 0;
   Sequence handed_over_ = 0;
   std::atomic<Sequence> followed_ = 0;
@@ -137,6 +140,10 @@ Store::~Store() = default;
 
 void Store::commit(std::vector<Event> events, std::function<void(bool)> done) {
   threads_->commit({std::move(events), std::move(done)});
+}
+
+void Store::sync(bool may_block) {
+  threads_->sync(may_block);
 }
 
 void Store::read(std::function<void(History&)> query, std::function<void()> fail) {

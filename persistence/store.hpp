@@ -21,6 +21,8 @@ class Store {
     std::function<void(const std::string& cause)> on_failure;
     /// Replaces RocksDB's environment, for tests that inject faults.
     rocksdb::Env* environment = nullptr;
+    /// Runs each batch's `done` callbacks, at once or on another thread.
+    std::function<void(std::function<void()>)> dispatch;
   };
 
   /// Opens or makes the store, and fills `snapshot` from its history and the log's tail. Throws if
@@ -33,6 +35,10 @@ class Store {
   /// `done(false)` means that they may or may not be there after a restart. Never blocks. With no
   /// events and nothing unsynced, `done` runs at once.
   void commit(std::vector<Event> events, std::function<void(bool is_synced)> done);
+
+  /// Must follow a run of commits: a few of them wait for it, so as to share one sync. If
+  /// `may_block`, the caller may get to do that sync itself.
+  void sync(bool may_block);
 
   /// Runs `query` on the history's thread, where it sees every commit that is done and nothing that
   /// is unsynced. `fail` runs instead of it, or after it if it throws.

@@ -2,7 +2,7 @@
 
 #include "messages/intents/values.hpp"
 
-/// What can happen to an intent. Names and fields are part of the stored format.
+/// What can happen to an intent. The order of fields and alternatives is the stored format.
 namespace dibs {
 
 /// Made, as active or as queued.

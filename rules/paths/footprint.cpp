@@ -1,10 +1,28 @@
 #include "rules/paths/footprint.hpp"
 
+#include <strings.h>
+
 #include "messages/text.hpp"
 #include "rules/hash_map.hpp"
 #include "rules/paths/spelling.hpp"
 
 namespace dibs::rules {
+
+namespace {
+
+/// Whether the entries' paths are ASCII and differ in more than case or a trailing `**`.
+bool all_differ_plainly(const Files& files) {
+  for (auto entry = files.begin(); entry != files.end(); ++entry) {
+    if (!is_ascii(entry->file_path) || entry->file_path.ends_with('*')) return false;
+    const auto is_alike = [&](const FileEntry& earlier) {
+      return ::strcasecmp(earlier.file_path.c_str(), entry->file_path.c_str()) == 0;
+    };
+    if (std::any_of(files.begin(), entry, is_alike)) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 Footprint footprint_of(const Files& files) {
   if (files.empty()) return Footprint(1);
@@ -37,7 +55,8 @@ std::vector<bool> entries_among(const Files& wanted, const Files& had) {
 }
 
 void drop_repeats(Files& files) {
-  if (files.size() < 2) return;
+  constexpr std::size_t few = 8;
+  if (files.size() <= few && all_differ_plainly(files)) return;
   HashSet<std::string> seen;
   std::erase_if(files,
                 [&](const FileEntry& entry) { return !seen.insert(identity_of(entry)).second; });

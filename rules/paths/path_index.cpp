@@ -1,57 +1,61 @@
 #include "rules/paths/path_index.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "rules/paths/pattern.hpp"
 
 namespace dibs::rules {
 namespace {
 
-std::size_t count_plain(const Segments& segments) {
-  return std::ranges::find_if(segments, has_wildcard) - segments.begin();
+std::size_t count_plain(std::string_view key, const Segments& segments) {
+  return has_wildcard(key) ? std::ranges::find_if(segments, has_wildcard) - segments.begin()
+                           : segments.size();
 }
 
-template <class T>
-T& get_or_make(StringMap<std::unique_ptr<T>>& map, std::string_view key) {
-  if (const auto* existing = find_in(map, key)) return **existing;
-  return *map.emplace(key, std::make_unique<T>()).first->second;
+PathNode& child_of(PathNode& node, std::string_view name) {
+  if (const auto* existing = find_in(node.children, name)) return **existing;
+  auto child = std::make_unique<PathNode>();
+  child->parent = &node;
+  child->name = name;
+  return *node.children.emplace(std::string_view{child->name}, std::move(child)).first->second;
+}
+
+LivePath& pattern_at(PathNode& node, std::string_view key) {
+  if (const auto* existing = find_in(node.patterns, key)) return **existing;
+  return *node.patterns.emplace(key, std::make_unique<LivePath>()).first->second;
 }
 
 }  // namespace
 
 LivePath& PathIndex::insert(std::string_view key) {
   const Segments segments = split_segments(key);
-  const std::size_t plain = count_plain(segments);
-  Node* node = &root_;
-  for (std::size_t i = 0; i < plain; ++i) node = &get_or_make(node->children, segments[i]);
-  LivePath& path = plain == segments.size() ? node->plain : get_or_make(node->patterns, key);
+  const std::size_t plain = count_plain(key, segments);
+  PathNode* node = &root_;
+  for (std::size_t i = 0; i < plain; ++i) node = &child_of(*node, segments[i]);
+  LivePath& path = plain == segments.size() ? node->plain : pattern_at(*node, key);
   if (path.key.empty()) path.key = key;
+  path.node = node;
   return path;
 }
 
 void PathIndex::erase(const LivePath& path) {
-  const std::string key = path.key;
-  const Segments segments = split_segments(key);
-  const std::size_t plain = count_plain(segments);
-  boost::container::small_vector<Node*, 12> trail{&root_};
-  for (std::size_t i = 0; i < plain; ++i) {
-    trail.push_back(trail.back()->children.find(segments[i])->second.get());
-  }
-  if (plain == segments.size()) {
-    trail.back()->plain = {};
+  PathNode* node = path.node;
+  if (&path == &node->plain) {
+    node->plain = {};
   } else {
-    trail.back()->patterns.erase(key);
+    node->patterns.erase(node->patterns.find(path.key));
   }
-  for (std::size_t i = plain; i > 0; --i) {
-    const Node& node = *trail[i];
-    if (!node.children.empty() || !node.patterns.empty() || !node.plain.key.empty()) break;
-    trail[i - 1]->children.erase(segments[i - 1]);
+  while (node != &root_ && node->children.empty() && node->patterns.empty() &&
+         node->plain.key.empty()) {
+    auto& siblings = node->parent->children;
+    siblings.erase(siblings.find(std::exchange(node, node->parent)->name));
   }
 }
 
 void PathIndex::find_overlapping(std::string_view key, std::vector<const LivePath*>& found) const {
   if (key.empty()) return;
-  const auto collect = [&](const Node& node) {
+  const auto collect = [&](const PathNode& node) {
     if (!node.plain.key.empty() && keys_overlap(key, node.plain.key)) found.push_back(&node.plain);
     if (node.patterns.empty()) return;
     for (const auto& [pattern, path] : node.patterns) {
@@ -60,8 +64,8 @@ void PathIndex::find_overlapping(std::string_view key, std::vector<const LivePat
   };
 
   const Segments segments = split_segments(key);
-  const std::size_t plain = count_plain(segments);
-  const Node* node = &root_;
+  const std::size_t plain = count_plain(key, segments);
+  const PathNode* node = &root_;
   for (std::size_t i = 0; i < plain; ++i) {
     collect(*node);
     const auto* child = find_in(node->children, segments[i]);
@@ -72,7 +76,7 @@ void PathIndex::find_overlapping(std::string_view key, std::vector<const LivePat
   // Below a plain path, or from a `**` on, any segment may lead to an overlap.
   const std::size_t guided = std::ranges::find(segments, any_segments) - segments.begin();
   const bool is_open_ended = plain == segments.size() || guided < segments.size();
-  boost::container::small_vector<std::pair<const Node*, std::size_t>, 8> pending{{node, plain}};
+  boost::container::small_vector<std::pair<const PathNode*, std::size_t>, 8> pending{{node, plain}};
   while (!pending.empty()) {
     const auto [below, depth] = pending.back();
     pending.pop_back();

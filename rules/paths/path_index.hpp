@@ -13,6 +13,8 @@ namespace dibs::rules {
 /// Names one path's actor to its host.
 enum class PathHandle : std::uint32_t {};
 
+struct PathNode;
+
 /// What an environment knows of a live path without asking its actor.
 struct LivePath {
   std::string key;
@@ -21,6 +23,17 @@ struct LivePath {
   std::uint32_t waiters = 0;
   /// When to wake the path. Never later than its earliest deadline.
   Instant alarm = never;
+  PathNode* node = nullptr;
+};
+
+struct PathNode {
+  PathNode* parent = nullptr;
+  std::string name;
+  /// Each is keyed by a view of its own name.
+  boost::unordered_flat_map<std::string_view, std::unique_ptr<PathNode>, StringHash> children;
+  /// In use while its key is not empty, or it is the root's.
+  LivePath plain;
+  StringMap<std::unique_ptr<LivePath>> patterns;
 };
 
 /// A trie of segments that finds the live paths which a key overlaps. A pattern hangs from the
@@ -35,14 +48,7 @@ class PathIndex {
   void find_overlapping(std::string_view key, std::vector<const LivePath*>& found) const;
 
  private:
-  struct Node {
-    StringMap<std::unique_ptr<Node>> children;
-    /// In use while its key is not empty, or it is the root's.
-    LivePath plain;
-    StringMap<std::unique_ptr<LivePath>> patterns;
-  };
-
-  Node root_;
+  PathNode root_;
 };
 
 }  // namespace dibs::rules

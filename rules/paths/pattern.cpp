@@ -65,9 +65,9 @@ bool goes_on_from(std::string_view key, std::string_view plain) {
 
 Segments split_segments(std::string_view key) {
   Segments segments;
-  while (!key.empty()) {
-    segments.push_back(key.substr(0, key.find('/')));
-    key.remove_prefix(std::min(key.size(), segments.back().size() + 1));
+  for (std::size_t start = 0, end = 0; start < key.size(); start = end + 1) {
+    end = std::min(key.find('/', start), key.size());
+    segments.emplace_back(key.data() + start, end - start);
   }
   return segments;
 }

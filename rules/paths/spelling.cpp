@@ -76,6 +76,17 @@ std::size_t count_wildcards(std::string_view path) {
   return count;
 }
 
+/// True of most paths: no segment is empty or starts with a dot, and no character is special.
+bool is_tidy_already(std::string_view path) {
+  char previous = '/';
+  for (const char c : path) {
+    if (c == '\\' || c == '*' || c == '?' || c == '{') return false;
+    if (previous == '/' && (c == '/' || c == '.')) return false;
+    previous = c;
+  }
+  return !path.empty();
+}
+
 Refusal past_limit(std::size_t limit, std::string_view unit) {
   return {Code::limit, fmt::format("is past the limit of {} {}.", limit, unit)};
 }
@@ -92,8 +103,8 @@ std::string key_of(std::string_view tidy) {
 
 }  // namespace
 
-Result<std::string> tidy_path(std::string_view spelled) {
-  std::string path{spelled};
+Result<std::string> tidy_path(std::string path) {
+  if (is_tidy_already(path)) return path;
   std::ranges::replace(path, '\\', '/');
   if (count_wildcards(path) > limits::wildcards) return past_limit(limits::wildcards, "wildcards");
 

@@ -12,7 +12,7 @@ namespace dibs::rules {
 
 /// The path from the repository's root, with single slashes and no `.` or `..`. A directory keeps
 /// its trailing slash, and the root is `**`. The refusal's message goes on from the field's name.
-Result<std::string> tidy_path(std::string_view spelled);
+Result<std::string> tidy_path(std::string path);
 
 /// Whether the path names one file or directory, with no wildcard and no `{a,b}`.
 bool is_plain(std::string_view path);

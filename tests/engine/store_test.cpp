@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include "persistence/files.hpp"
+#include "persistence/mark.hpp"
 #include "tests/support/faulty_disk.hpp"
 #include "tests/support/test_engine.hpp"
 
@@ -83,7 +84,14 @@ TEST_CASE("a store as a crash leaves it") {
   }
   SECTION("is refused if its log is damaged midway") {
     bytes.at(bytes.find("second.ts")) = 'X';
-    CHECK_THROWS_WITH(count_intents(), Catch::Contains("checksum"));
+    CHECK_THROWS_WITH(count_intents(),
+                      Catch::Contains("3 events were synced, and its log ends after 1"));
+    CHECK(read_file(wal) == bytes);
+  }
+  SECTION("opens without a write that was torn before it was acknowledged") {
+    std::fill_n(&bytes.at(bytes.find("third.ts")), 20, '\0');
+    persistence::Mark{copy.path() / "mark"}.advance(2);
+    CHECK(count_intents() == 2);
   }
   SECTION("is refused if its log has lost an acknowledged call") {
     bytes.resize(bytes.find("third.ts"));

@@ -31,7 +31,7 @@ std::string describe_overlap(const Overlap& overlap) {
 /// Fences are compared apart, by their order, which is all that is promised of them.
 std::string describe_intent(Intent intent) {
   if (intent.fence) intent.fence = 0;
-  return to_json(intent, JsonStyle::stored());
+  return to_json(intent, JsonStyle::whole());
 }
 
 std::string describe(const Reply& reply) {
@@ -42,7 +42,7 @@ std::string describe(const Reply& reply) {
       },
       [](const IntentReply& intent) {
         return describe_intent(intent) + (intent.overlap ? describe_overlap(*intent.overlap) : "") +
-               to_json(intent.deadlock, JsonStyle::stored());
+               to_json(intent.deadlock, JsonStyle::whole());
       },
       [](const Overlap& overlap) { return describe_overlap(overlap); },
       [](const IntentPage& page) {
@@ -50,7 +50,7 @@ std::string describe(const Reply& reply) {
         for (const Intent& intent : page.intents) text += describe_intent(intent);
         return text;
       },
-      [](const auto& other) { return to_json(other, JsonStyle::stored()); },
+      [](const auto& other) { return to_json(other, JsonStyle::whole()); },
   };
   return std::visit(in_words, reply);
 }
@@ -162,7 +162,7 @@ void Lockstep::compare_all_intents() {
         FAIL("a fence went back");
     }
     if (intent != expected)
-      REQUIRE(to_json(intent, JsonStyle::stored()) == to_json(expected, JsonStyle::stored()));
+      REQUIRE(to_json(intent, JsonStyle::whole()) == to_json(expected, JsonStyle::whole()));
   }
   REQUIRE(next == engines.size());
 }

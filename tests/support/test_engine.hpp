@@ -35,7 +35,8 @@ class TestEngine {
   void restart(Duration downtime = {});
   void stop() { engine_.reset(); }
 
-  /// Lets the engine take the calls made so far, moves the clock, and lets it deal with what fell due.
+  /// Lets the engine take the calls made so far, moves the clock, and lets it deal with what fell
+  /// due.
   void advance(Duration step);
 
   [[nodiscard]] Instant now() const { return clock_->now(); }

@@ -1,5 +1,7 @@
 #include "transports/server/http_server.hpp"
 
+#include <fmt/compile.h>
+
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
@@ -44,8 +46,7 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
       error_code closed;
       socket_.cancel(closed);
     }
-    send(static_cast<http::status>(response.http_status), "application/json",
-         std::move(response.body));
+    send(static_cast<http::status>(response.http_status), "application/json", response.body);
   }
 
   void watch_for_hang_up() override {
@@ -104,21 +105,26 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
     if (is_malformed) send(http::status::bad_request, "text/plain", error.message() + '\n');
   }
 
-  void send(http::status status, std::string_view content_type, std::string body) {
-    response_ = {status, 11, std::move(body)};
-    if (!response_.body().empty()) response_.set(http::field::content_type, content_type);
-    if (status == http::status::unauthorized)
-      response_.set(http::field::www_authenticate, "Bearer");
-    if (status == http::status::method_not_allowed) response_.set(http::field::allow, "POST");
-    response_.keep_alive(parser_->is_done() && parser_->keep_alive());
-    response_.prepare_payload();
-    if (parser_->get().method() == http::verb::head) response_.body().clear();
-    http::async_write(socket_, response_, then(&Connection::on_sent));
+  void send(http::status status, std::string_view content_type, std::string_view body) {
+    // Written out in one piece: Beast's serialiser would cost a tenth of the whole call.
+    keeps_alive_ = parser_->is_done() && parser_->keep_alive() && parser_->get().version() >= 11;
+    response_.clear();
+    fmt::format_to(std::back_inserter(response_),
+                   FMT_COMPILE("HTTP/1.1 {} {}\r\nContent-Length: {}\r\n"),
+                   static_cast<unsigned>(status), std::string_view{http::obsolete_reason(status)},
+                   body.size());
+    if (!body.empty()) response_.append("Content-Type: ").append(content_type).append("\r\n");
+    if (status == http::status::unauthorized) response_ += "WWW-Authenticate: Bearer\r\n";
+    if (status == http::status::method_not_allowed) response_ += "Allow: POST\r\n";
+    if (!keeps_alive_) response_ += "Connection: close\r\n";
+    response_ += "\r\n";
+    if (parser_->get().method() != http::verb::head) response_ += body;
+    asio::async_write(socket_, asio::buffer(response_), then(&Connection::on_sent));
   }
 
   void on_sent(error_code error) {
     if (error) return;
-    if (response_.keep_alive()) return read_header();
+    if (keeps_alive_) return read_header();
     socket_.shutdown(Socket::shutdown_send, error);
     auto deadline = std::make_shared<asio::steady_timer>(socket_.get_executor(), lingering);
     deadline->async_wait([connection = weak_from_this(), deadline](error_code error) {
@@ -137,7 +143,8 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
   Socket socket_;
   boost::beast::flat_buffer buffer_;
   std::unique_ptr<Parser> parser_;
-  http::response<http::string_body> response_;
+  std::string response_;
+  bool keeps_alive_ = false;
   std::array<char, 1> peeked_{};
   bool is_watching_ = false;
 };

@@ -6,10 +6,10 @@
 
 #include <csignal>
 
+#include "actors/loop.hpp"
 #include "messages/text.hpp"
 #include "transports/frames.hpp"
 #include "transports/server/http_server.hpp"
-#include "transports/server/loop.hpp"
 #include "transports/server/process.hpp"
 #include "transports/server/socket_server.hpp"
 #include "transports/server/tenancy.hpp"
@@ -74,7 +74,7 @@ class Server {
     const Descriptor announcements{::dup(STDOUT_FILENO)};
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
 
-    loop_ = std::make_unique<Loop>();
+    loop_ = std::make_unique<actors::Loop>();
     engine_ = std::make_unique<Engine>(
         EngineOptions{.root = options.worktree,
                       .store = options.store,
@@ -108,7 +108,7 @@ class Server {
     request_stop();
   }
 
-  std::unique_ptr<Loop> loop_;
+  std::unique_ptr<actors::Loop> loop_;
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<Adapter> adapter_;
   std::unique_ptr<HttpServer> http_;
