@@ -1,54 +1,20 @@
 #include "actors/core.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
+#include "actors/lists.hpp"
 #include "actors/router.hpp"
 #include "analysis/repository.hpp"
 #include "analysis/resolve_paths.hpp"
-#include "messages/page.hpp"
 #include "messages/tools/admit.hpp"
-#include "rules/intents/report.hpp"
 #include "rules/status.hpp"
 
 namespace dibs::actors {
-namespace {
-
-/// The filters of a call that the history answers by itself.
-std::optional<ListIntents> as_list(const Command& command) {
-  if (const auto* list = std::get_if<ListIntents>(&command)) return *list;
-  const auto* by_agent = std::get_if<GetByAgent>(&command);
-  if (by_agent == nullptr) return std::nullopt;
-  return ListIntents{.status = by_agent->status,
-                     .claimed_by = by_agent->agent_id,
-                     .limit = by_agent->limit,
-                     .cursor = by_agent->cursor};
-}
-
-Reply page_of_intents(persistence::History& history, const ListIntents& filters,
-                      const rules::Roster& roster, Instant now) {
-  const IntentId newest = filters.cursor ? IntentId::parse(*filters.cursor) : rules::unborn;
-  if (!newest) return bad_cursor();
-  IntentPage page;
-  PageFiller filler{page.intents, filters.limit};
-  history.search_intents(filters, newest, [&](const IntentRef& intent) {
-    if (filler.is_full()) {
-      page.next_cursor = intent->id.text();
-    } else {
-      filler.add(rules::present(*intent, roster, now));
-    }
-    return !page.next_cursor;
-  });
-  return page;
-}
-
-}  // namespace
 
 Core::Core(EngineOptions options) : options_(std::move(options)) {
   if (!options_.clock) options_.clock = std::make_shared<SystemClock>();
   const analysis::Location location = analysis::locate(options_.root, options_.store);
   worktree_ = location.worktree;
-  open_worktree_ = Descriptor{::open(worktree_.c_str(), O_PATH | O_CLOEXEC)};
 
   if (options_.system == nullptr) {
     own_loop_ = std::make_unique<Loop>();
@@ -66,6 +32,9 @@ Core::Core(EngineOptions options) : options_(std::move(options)) {
       clock().now(), snapshot);
   commons_.last_intent_id = snapshot.checkpoint.last_intent_id;
   commons_.last_fence = snapshot.checkpoint.last_fence;
+  commons_.last_plan_serial = snapshot.checkpoint.last_plan_serial;
+  commons_.roster.recall(snapshot.checkpoint.last_calls);
+  if (!snapshot.checkpoint.last_calls.empty()) note_silence({});
   for (const CallRemembered& call : snapshot.remembered_calls) commons_.remembered.apply(call);
   router_ = std::make_unique<Router>(*this, *options_.system);
   router_->restore(std::move(snapshot));
@@ -83,7 +52,7 @@ void Core::submit(const rules::RequestRef& request) {
   if (is_stopping_)
     return finish(*request, {Refusal{Code::unavailable, "dibs is stopping. Try again."}});
   if (auto problem = admit(*request)) return finish(*request, {std::move(*problem)});
-  if (auto filters = as_list(request->command)) return list(request, std::move(*filters));
+  if (is_list(request->command)) return list(request);
   const auto* status = std::get_if<GetStatus>(&request->command);
   if (status != nullptr && !status->environment_id) return gather_status(request);
   router_->send(request);
@@ -93,9 +62,7 @@ Problem Core::admit(rules::Request& request) const {
   Caller& caller = request.caller;
   if (auto problem = tools::check_bounds(request.command)) return problem;
   caller.retry = tools::retry_key(request.command, caller);
-  const bool is_elsewhere = caller.worktree && caller.worktree->native() != worktree_.native();
-  const analysis::Worktree worktree{is_elsewhere ? *caller.worktree : worktree_,
-                                    is_elsewhere ? -1 : open_worktree_.get()};
+  const std::filesystem::path& worktree = caller.worktree ? *caller.worktree : worktree_;
   return tools::resolve_file_lists(request.command, [&](Files& files, const tools::Place& place) {
     return analysis::resolve_paths(files, worktree, place);
   });
@@ -119,33 +86,27 @@ void Core::sync() {
 
 void Core::look_up(const rules::RequestRef& request) {
   store_->read(
-      [this, request](const persistence::History& history) {
-        if (auto& archived = request->archived)
-          archived->intent = history.find_intent(archived->id);
+      [this, request](persistence::History& history) {
+        if (auto& wanted = request->archived) wanted->intent = history.find_intent(wanted->id);
+        if (auto& wanted = request->archived_plan) wanted->plan = history.plans().load(wanted->id);
         router_->send(request);
       },
       [this, request] { fail(*request); });
 }
 
-void Core::list(const rules::RequestRef& request, ListIntents filters) {
+void Core::list(const rules::RequestRef& request) {
   if (!has_caught_up_) {
     // An environment answers only after it has caught up, so any question to all will do.
     ++calls_in_flight_;
-    const auto go_on = [this, request, filters](const Outcome& /*status*/) {
+    const auto go_on = [this, request](const Outcome& /*status*/) {
       has_caught_up_ = true;
-      list(request, filters);
+      list(request);
     };
     return gather_status(std::make_shared<rules::Request>(rules::Request{GetStatus{}, {}, go_on}));
   }
   store_->read(
-      [this, request, filters = std::move(filters)](persistence::History& history) {
-        rules::Roster& roster = commons_.roster;
-        Outcome outcome{page_of_intents(history, filters, roster, clock().now())};
-        const auto& agent = filters.claimed_by;
-        if (agent && roster.is_own_channel(*agent, request->caller.session)) {
-          outcome.notices = roster.take_notices(*agent);
-        }
-        finish(*request, std::move(outcome));
+      [this, request](persistence::History& history) {
+        finish(*request, answer_list(*request, history, commons_.roster, clock().now()));
       },
       [this, request] { fail(*request); });
 }
@@ -194,6 +155,11 @@ void Core::close_session(SessionId session) {
   router_->announce_closed_connection();
 }
 
+void Core::note_silence(std::vector<LastCall> last_calls) {
+  store_->commit({SilenceNoted{clock().now(), std::move(last_calls)}}, [](bool /*is_synced*/) {});
+  store_->sync(false);
+}
+
 void Core::stop() {
   is_stopping_ = true;
   router_->end_waits();
@@ -201,6 +167,7 @@ void Core::stop() {
     calls_in_flight_.wait(calls);
   }
   router_->end_environments();
+  if (auto calls = commons_.roster.last_calls(); !calls.empty()) note_silence(std::move(calls));
   store_.reset();
 }
 

@@ -2,7 +2,6 @@
 
 #include "actors/engine.hpp"
 #include "actors/loop.hpp"
-#include "persistence/descriptor.hpp"
 #include "persistence/store.hpp"
 #include "rules/commons.hpp"
 #include "rules/request.hpp"
@@ -36,14 +35,14 @@ class Core {
  private:
   [[nodiscard]] Problem admit(rules::Request& request) const;
   void look_up(const rules::RequestRef& request);
-  void list(const rules::RequestRef& request, ListIntents filters);
+  void list(const rules::RequestRef& request);
+  void note_silence(std::vector<LastCall> last_calls);
   void gather_status(const rules::RequestRef& request);
   void finish(rules::Request& request, Outcome outcome);
   void fail(rules::Request& request);
 
   EngineOptions options_;
   std::filesystem::path worktree_;
-  Descriptor open_worktree_;
   rules::Commons commons_;
   std::unique_ptr<Router> router_;
   std::unique_ptr<persistence::Store> store_;

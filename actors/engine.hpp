@@ -58,6 +58,7 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
+  // NOLINTBEGIN(performance-unnecessary-value-param): `caller` is moved, in dependent code.
   template <class Call, std::invocable<Response<typename Call::Reply>> Done>
   void call(Call command, Done done, Caller caller = {}) {
     submit(
@@ -79,6 +80,8 @@ class Engine {
         std::move(caller));
     return future;
   }
+
+  // NOLINTEND(performance-unnecessary-value-param)
 
   /// For transports, which know a command's type only when they run.
   void submit(Command command, Caller caller, std::function<void(Outcome)> done);

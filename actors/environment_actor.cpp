@@ -5,8 +5,8 @@
 
 #include <deque>
 
+#include "actors/children.hpp"
 #include "actors/core.hpp"
-#include "actors/path_actor.hpp"
 #include "actors/router.hpp"
 #include "actors/strict_actor.hpp"
 #include "rules/environment.hpp"
@@ -17,20 +17,21 @@ namespace {
 
 using Tick = caf::atom_constant<caf::atom("tick")>;
 
-class EnvironmentActor final : public StrictActor, rules::PathHost {
+class EnvironmentActor final : public StrictActor {
  public:
   EnvironmentActor(caf::actor_config& config, Core* core, Router* router, std::string name,
-                   std::vector<IntentRef> restored)
+                   rules::Restored restored)
       : StrictActor(config),
         core_(*core),
         router_(*router),
         name_(std::move(name)),
         restored_(std::move(restored)),
-        rules_(
-            std::make_unique<rules::Environment>(static_cast<PathHost&>(*this), core->commons())) {}
+        children_(*this, core->commons().roster),
+        rules_(std::make_unique<rules::Environment>(name_, children_, children_, core->commons())) {
+  }
 
   caf::behavior make_behavior() override {
-    rules_->restore(std::exchange(restored_, {}), core_.clock().now());
+    step_.emplace(rules_->restore(std::move(restored_), core_.clock().now()));
     send(this, Tick::value);
     return {
         [this](rules::RequestRef& request) {
@@ -38,9 +39,11 @@ class EnvironmentActor final : public StrictActor, rules::PathHost {
           take(std::move(request));
         },
         [this](PathReply& reply) {
-          inquiries_[reply.number].answer = std::move(reply.answer);
-          if (--unanswered_ > 0) return;
-          asker_.resume();
+          children_.receive(reply);
+          proceed();
+        },
+        [this](ErrandDone done) {
+          children_.receive(done);
           proceed();
         },
         [this](Tick) {
@@ -65,7 +68,7 @@ class EnvironmentActor final : public StrictActor, rules::PathHost {
   void on_exit() override {
     core_.clock().set_alarm(this, never);
     rules_.reset();
-    paths_.clear();
+    children_.end_all();
     router_.environment_has_ended();
   }
 
@@ -76,7 +79,7 @@ class EnvironmentActor final : public StrictActor, rules::PathHost {
     proceed();
   }
 
-  /// Decides until the inbox is empty, or a step has to wait for its paths.
+  /// Decides until the inbox is empty, or a step has to wait for a path or a plan.
   void proceed() {
     while (step_ || !inbox_.empty()) {
       if (!step_) {
@@ -99,10 +102,12 @@ class EnvironmentActor final : public StrictActor, rules::PathHost {
     // A route is there before any reply names its intent, and stays until the journal has its end.
     std::vector<IntentId> ended;
     if (name_ != default_environment) ended = add_routes(decision.events);
+    const std::vector<std::string> departed = std::move(decision.departed_plans);
     if (!decision.events.empty() || !decision.answers.empty() || !decision.lookups.empty()) {
       core_.commit(std::move(decision));
     }
     for (const IntentId id : ended) router_.remove_route(id);
+    for (const std::string& plan : departed) core_.commons().plan_homes.move_out(plan);
 
     if (const Instant deadline = rules_->next_deadline(); deadline < alarm_) {
       alarm_ = deadline;
@@ -125,41 +130,11 @@ class EnvironmentActor final : public StrictActor, rules::PathHost {
     return ended;
   }
 
-  rules::PathHandle open_path(const rules::PathChange& first) override {
-    if (free_handles_.empty()) {
-      free_handles_.push_back(static_cast<rules::PathHandle>(paths_.size()));
-      paths_.emplace_back();
-    }
-    const rules::PathHandle handle = free_handles_.back();
-    free_handles_.pop_back();
-    actor_of(handle) = spawn_path(system(), first);
-    return handle;
-  }
-
-  void tell(rules::PathHandle path, rules::PathChange change) override {
-    send(actor_of(path), std::move(change));
-  }
-
-  void close_path(rules::PathHandle path) override {
-    actor_of(path) = nullptr;
-    free_handles_.push_back(path);
-  }
-
-  void ask(std::span<rules::PathInquiry> inquiries, std::coroutine_handle<> asker) override {
-    inquiries_ = inquiries;
-    unanswered_ = inquiries.size();
-    asker_ = asker;
-    for (std::size_t i = 0; i < inquiries.size(); ++i) {
-      send(actor_of(inquiries[i].path), PathRequest{i, inquiries[i].question});
-    }
-  }
-
-  caf::actor& actor_of(rules::PathHandle path) { return paths_[static_cast<std::size_t>(path)]; }
-
   Core& core_;
   Router& router_;
   std::string name_;
-  std::vector<IntentRef> restored_;
+  rules::Restored restored_;
+  Children children_;
   std::unique_ptr<rules::Environment> rules_;
 
   std::deque<rules::RequestRef> inbox_;
@@ -167,18 +142,12 @@ class EnvironmentActor final : public StrictActor, rules::PathHost {
   std::optional<rules::Async<rules::Decision>> step_;
   Instant alarm_ = never;
   bool is_ending_ = false;
-
-  std::vector<caf::actor> paths_;
-  std::vector<rules::PathHandle> free_handles_;
-  std::span<rules::PathInquiry> inquiries_;
-  std::size_t unanswered_ = 0;
-  std::coroutine_handle<> asker_;
 };
 
 }  // namespace
 
 caf::actor spawn_environment(caf::actor_system& system, Core& core, Router& router,
-                             std::string name, std::vector<IntentRef> restored) {
+                             std::string name, rules::Restored restored) {
   return system.spawn<EnvironmentActor>(&core, &router, std::move(name), std::move(restored));
 }
 

@@ -17,9 +17,9 @@ using EndWaits = caf::atom_constant<caf::atom("end_waits")>;
 using End = caf::atom_constant<caf::atom("end")>;
 
 /// Starts the actor that puts one environment's requests in order and decides them one at a time,
-/// with the help of its path actors. It takes `rules::RequestRef` and the signals above.
+/// with the help of its path and plan actors. It takes `rules::RequestRef` and the signals above.
 caf::actor spawn_environment(caf::actor_system& system, Core& core, Router& router,
-                             std::string name, std::vector<IntentRef> restored);
+                             std::string name, rules::Restored restored);
 
 }  // namespace dibs::actors
 

@@ -3,11 +3,12 @@
 #include <caf/actor_system.hpp>
 #include <caf/send.hpp>
 
+#include "actors/core.hpp"
 #include "actors/environment_actor.hpp"
 
 namespace dibs::actors {
 
-Router::Route& Router::route_to(std::string_view environment, std::vector<IntentRef> restored) {
+Router::Route& Router::route_to(std::string_view environment, rules::Restored restored) {
   if (Route* route = find_in(environments_, environment)) return *route;
   ++running_;
   const std::string name{environment};
@@ -19,21 +20,34 @@ Router::Route& Router::route_to(std::string_view environment, std::vector<Intent
 
 void Router::restore(persistence::Snapshot snapshot) {
   const std::lock_guard lock{mutex_};
-  StringMap<std::vector<IntentRef>> by_environment;
+  StringMap<rules::Restored> by_environment;
   for (IntentRef& intent : snapshot.live_intents) {
     if (intent->environment_id != default_environment)
       intents_[intent->id] = intent->environment_id;
-    by_environment[intent->environment_id].push_back(std::move(intent));
+    by_environment[intent->environment_id].intents.push_back(std::move(intent));
   }
-  for (auto& [name, intents] : by_environment) route_to(name, std::move(intents));
+  rules::PlanHomes& homes = core_.commons().plan_homes;
+  for (WholePlan& plan : snapshot.running_plans) {
+    const PlanRecord& record = plan.record;
+    homes.move_in(record.plan_id, record.environment_id, homes.stamp(record.plan_id));
+    by_environment[record.environment_id].plans.push_back(std::move(plan));
+  }
+  for (auto& [name, restored] : by_environment) route_to(name, std::move(restored));
 }
 
-std::string_view Router::environment_of(const Command& command) const {
+std::string Router::environment_of(const rules::Request& request) const {
   const auto holder_of = [&](IntentId id) -> std::string_view {
     const std::string* name = find_in(intents_, id);
     return name == nullptr ? std::string_view{default_environment} : *name;
   };
+  std::optional<std::string> plan_home;
   const auto environment = [&]<class Call>(const Call& call) -> std::string_view {
+    if constexpr (requires { call.plan_id; }) {
+      const auto& archived = request.archived_plan;
+      const std::optional<std::string> id = archived ? archived->id : call.plan_id;
+      if (id && (plan_home = core_.commons().plan_homes.home_of(*id))) return *plan_home;
+      if (archived && archived->plan) return archived->plan->record.environment_id;
+    }
     if constexpr (requires { call.exclude_intent_id; }) {
       // Without a named environment, it answers for an update of that intent, wherever it is.
       if (call.exclude_intent_id && call.environment_id == default_environment) {
@@ -47,12 +61,12 @@ std::string_view Router::environment_of(const Command& command) const {
     if constexpr (requires { call.id; }) return holder_of(call.id);
     return default_environment;
   };
-  return std::visit(environment, command);
+  return std::string{std::visit(environment, request.command)};
 }
 
 void Router::send(const rules::RequestRef& request) {
   std::unique_lock lock{mutex_};
-  Route& route = route_to(environment_of(request->command));
+  Route& route = route_to(environment_of(*request));
   ++route.sent;
   const caf::actor environment = route.actor;
   lock.unlock();

@@ -13,9 +13,9 @@ namespace dibs::actors {
 
 class Core;
 
-/// Finds each call's environment actor, starting it if need be. Calls that name an id which is not
-/// live go to the default environment, the only one that stays when it is empty. Safe on any
-/// thread.
+/// Finds each call's environment actor, starting it if need be. Calls that name an intent or a plan
+/// that is not live go to the default environment, the only one that stays when it is empty. Safe
+/// on any thread.
 class Router {
  public:
   Router(Core& core, caf::actor_system& system) : core_(core), system_(system) {}
@@ -43,8 +43,8 @@ class Router {
     std::uint64_t sent = 0;
   };
 
-  Route& route_to(std::string_view environment, std::vector<IntentRef> restored = {});
-  [[nodiscard]] std::string_view environment_of(const Command& command) const;
+  Route& route_to(std::string_view environment, rules::Restored restored = {});
+  [[nodiscard]] std::string environment_of(const rules::Request& request) const;
   template <class Signal>
   void broadcast();
 

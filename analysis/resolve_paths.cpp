@@ -30,17 +30,40 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
 /// `path` from the top of the innermost worktree that holds it, of the repository that `own` is in.
 std::optional<std::string> from_worktree_top(const fs::path& path, const fs::path& own) {
   const auto repository = common_git_directory(own);
-  for (fs::path top = path;; top = top.parent_path()) {
-    if (is_same_file(top, own) || (repository && common_git_directory(top) == repository)) {
-      return path.lexically_relative(top);
-    }
-    if (top == top.root_path()) return std::nullopt;
+  std::optional<fs::path> innermost;
+  fs::path top;
+  for (const fs::path& segment : path) {
+    std::error_code unreadable;
+    if (!fs::is_directory(top /= segment, unreadable)) break;
+    if (is_same_file(top, own) || (repository && common_git_directory(top) == repository))
+      innermost = top;
+    if (segment.empty()) break;
   }
+  if (!innermost) return std::nullopt;
+  return path.lexically_relative(*innermost);
+}
+
+/// Follows every link on the way, also one whose target is still to be made.
+fs::path real_path(fs::path path, std::error_code& error) {
+  constexpr int most_links = 40;
+  for (int links = 0; links < most_links; ++links) {
+    path = fs::weakly_canonical(path, error);
+    auto rest = path.begin();
+    fs::path start;
+    std::error_code missing;
+    while (rest != path.end() && fs::exists(start /= *rest++, missing)) {
+    }
+    if (error || !fs::is_symlink(start, missing)) break;
+    start = start.parent_path() / fs::read_symlink(start, error);
+    for (; rest != path.end(); ++rest) start /= *rest;
+    path = start;
+  }
+  return path;
 }
 
 std::optional<std::string> from_absolute(const fs::path& path, const fs::path& own) {
   std::error_code unreadable;
-  const fs::path real = fs::weakly_canonical(path, unreadable);
+  const fs::path real = real_path(path, unreadable);
   auto relative = unreadable ? std::nullopt : from_worktree_top(real, own);
   // A link that leads out of the repository is known by its own name.
   if (!relative && real != path) relative = from_worktree_top(path.lexically_normal(), own);
@@ -50,22 +73,21 @@ std::optional<std::string> from_absolute(const fs::path& path, const fs::path& o
 enum class OnDisk { directory, other, needs_a_closer_look };
 
 /// One system call for the usual path, which passes through no symlink.
-OnDisk glance_at(int directory, const std::string& path) {
+OnDisk glance_at(const std::string& path) {
   open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
   const Descriptor opened{
-      static_cast<int>(::syscall(SYS_openat2, directory, path.c_str(), &how, sizeof how))};
+      static_cast<int>(::syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how))};
   if (opened) return OnDisk::directory;
   return errno == ENOENT || errno == ENOTDIR ? OnDisk::other : OnDisk::needs_a_closer_look;
 }
 
-Result<std::string> with_disk_facts(std::string tidy, Worktree worktree) {
-  OnDisk found = worktree.descriptor >= 0 ? glance_at(worktree.descriptor, tidy)
-                                          : glance_at(AT_FDCWD, worktree.top.native() + '/' + tidy);
+Result<std::string> with_disk_facts(std::string tidy, const fs::path& worktree) {
+  OnDisk found = glance_at(worktree.native() + '/' + tidy);
   if (found == OnDisk::needs_a_closer_look) {
-    const fs::path absolute = worktree.top / tidy;
+    const fs::path absolute = worktree / tidy;
     std::error_code unreadable;
     if (fs::is_directory(absolute, unreadable)) found = OnDisk::directory;
-    auto real = rules::tidy_path(from_absolute(absolute, worktree.top).value_or(tidy));
+    auto real = rules::tidy_path(from_absolute(absolute, worktree).value_or(tidy));
     if (!real) return real;
     tidy = std::move(*real);
   }
@@ -84,25 +106,48 @@ std::optional<std::string> path_in_url(std::string_view after_scheme) {
 
 Problem check_expanded_size(const Files& files, const tools::Place& place) {
   std::size_t paths = 0;
+  std::size_t patterns = 0;
   std::size_t bytes = 0;
   for (const FileEntry& entry : files) {
-    if (entry.file_path.find('{') == std::string::npos) continue;
-    for (const std::string& key : rules::keys_of(entry.file_path)) {
-      if (++paths <= limits::expanded_paths && (bytes += key.size()) <= limits::expanded_bytes)
-        continue;
-      return bad_argument(place.text(),
-                          fmt::format("is past the limit of {} {{a,b}} expansions, or {} bytes of "
-                                      "them, in one list.",
-                                      limits::expanded_paths, limits::expanded_bytes),
-                          Code::limit);
+    if (rules::is_plain(entry.file_path)) continue;
+    for (const std::string& alternative : rules::alternatives_of(entry.file_path)) {
+      ++paths;
+      patterns += rules::has_wildcard(alternative) ? 1 : 0;
+      bytes += alternative.size();
     }
+    if (paths <= limits::expanded_paths && patterns <= limits::patterns &&
+        bytes <= limits::expanded_bytes)
+      continue;
+    return bad_argument(
+        place.text(),
+        fmt::format("is past a limit for one list, once its braces are expanded: {} patterns, {} "
+                    "paths, or {} bytes.",
+                    limits::patterns, limits::expanded_paths, limits::expanded_bytes),
+        Code::limit);
   }
   return {};
 }
 
+/// Replaces an entry with braces by its alternatives, if the disk gives one of them another
+/// spelling.
+void resolve_alternatives(Files& files, const fs::path& worktree) {
+  for (std::size_t i = 0, given = files.size(); i < given; ++i) {
+    if (files[i].file_path.find('{') == std::string::npos) continue;
+    const std::vector<std::string> spelled = rules::alternatives_of(files[i].file_path);
+    std::vector<std::string> real = spelled;
+    for (std::string& path : real) {
+      if (auto resolved = with_disk_facts(path, worktree)) path = std::move(*resolved);
+    }
+    if (real == spelled) continue;
+    files[i].file_path = real.front();
+    for (std::size_t more = 1; more < real.size(); ++more)
+      files.emplace_back(FileEntry{files[i]}).file_path = real[more];
+  }
+}
+
 }  // namespace
 
-Result<std::string> resolve_path(std::string_view spelled, Worktree worktree) {
+Result<std::string> resolve_path(std::string_view spelled, const fs::path& worktree) {
   std::string path{trim(spelled)};
   if (constexpr std::string_view scheme = "file:"; path.size() > scheme.size() &&
                                                    path[scheme.size()] == '/' &&
@@ -117,12 +162,12 @@ Result<std::string> resolve_path(std::string_view spelled, Worktree worktree) {
     return Refusal{Code::invalid_argument, "must not hold a NUL character."};
   }
   std::ranges::replace(path, '\\', '/');
-  if (path.starts_with('/')) path = from_absolute(path, worktree.top).value_or(path);
+  if (path.starts_with('/')) path = from_absolute(path, worktree).value_or(path);
   auto tidy = rules::tidy_path(std::move(path));
   return tidy ? with_disk_facts(std::move(*tidy), worktree) : tidy;
 }
 
-Problem resolve_paths(Files& files, Worktree worktree, const tools::Place& place) {
+Problem resolve_paths(Files& files, const fs::path& worktree, const tools::Place& place) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     auto path = resolve_path(files[i].file_path, worktree);
     if (!path) {
@@ -132,8 +177,10 @@ Problem resolve_paths(Files& files, Worktree worktree, const tools::Place& place
     }
     files[i].file_path = std::move(*path);
   }
+  if (auto problem = check_expanded_size(files, place)) return problem;
+  resolve_alternatives(files, worktree);
   rules::drop_repeats(files);
-  return check_expanded_size(files, place);
+  return {};
 }
 
 }  // namespace dibs::analysis

@@ -7,17 +7,12 @@
 
 namespace dibs::analysis {
 
-struct Worktree {
-  const std::filesystem::path& top;
-  /// `top`, if it is held open; the kernel then has less of each path to walk.
-  int descriptor = -1;
-};
-
 /// Gives each entry the one spelling of its path, as seen from `worktree`, and drops repeated
 /// entries. Follows symlinks, and marks what is a directory there with a slash.
-Problem resolve_paths(Files& files, Worktree worktree, const tools::Place& place);
+Problem resolve_paths(Files& files, const std::filesystem::path& worktree,
+                      const tools::Place& place);
 
 /// The same for one path. The refusal's message goes on from the field's name.
-Result<std::string> resolve_path(std::string_view spelled, Worktree worktree);
+Result<std::string> resolve_path(std::string_view spelled, const std::filesystem::path& worktree);
 
 }  // namespace dibs::analysis

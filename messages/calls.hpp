@@ -2,18 +2,22 @@
 
 #include "messages/caller.hpp"
 #include "messages/intents/commands.hpp"
+#include "messages/plans/commands.hpp"
 #include "messages/refusal.hpp"
 #include "messages/status.hpp"
 
 namespace dibs {
 
 /// Every tool, in the order in which they are listed.
-using Command = std::variant<CreateIntent, WaitForIntent, CompleteIntent, CancelIntent,
-                             UpdateIntent, GetIntent, CheckOverlap, GetBlocked, ListIntents,
-                             GetByAgent, GetHeldFiles, DeleteIntent, GetStatus>;
+using Command =
+    std::variant<CreateIntent, WaitForIntent, CompleteIntent, CancelIntent, UpdateIntent, GetIntent,
+                 CheckOverlap, GetBlocked, ListIntents, GetByAgent, GetHeldFiles, DeleteIntent,
+                 CreatePlan, ClaimNext, UpdateTask, AddTask, GetPlan, ListPlans, UpdatePlan,
+                 DeletePlan, GetStatus>;
 
 using Reply =
-    std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent, Status>;
+    std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent, Plan,
+                 PlanWithTasks, PlanPage, Task, UpdatedTask, Handout, DeletedPlan, Status>;
 
 enum class NoticeKind : std::uint8_t { granted, expired, closed, waited_for };
 constexpr auto names_of(NoticeKind) {

@@ -35,6 +35,12 @@ inline constexpr bool is_id<Id<Prefix>> = true;
 /// Intent ids rise in order of creation.
 using IntentId = Id<'i'>;
 
+/// A plan's number in the store. Callers know it by its `plan_id`, which they may choose.
+using PlanSerial = Id<'p'>;
+
+/// A task's position in its plan, in the order added.
+using TaskIndex = std::uint32_t;
+
 /// One stdio connection. Its bridge picks it at random and keeps it across reconnects.
 using SessionId = Id<'s'>;
 

@@ -61,7 +61,30 @@ std::string_view key_of(JsonStyle style) {
 
 /// How much of a field's text a list's item shows. Names and paths are never cut.
 constexpr std::size_t bytes_shown_in_lists(std::string_view field) {
+  if (field == "result") return 2000;
   return field == "description" ? 300 : std::string_view::npos;
+}
+
+/// How many items of a list a reply shows. A list's item shows fewer of its files if they are long.
+template <class T>
+std::size_t items_shown(const T& list, std::string_view field, JsonStyle style) {
+  if (!style.is_reply || is_a<T, PageItems>) return list.size();
+  const std::size_t most = std::min(list.size(), limits::inner_list_items);
+  constexpr std::size_t bytes_of_files = 600;
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; style.inside_list && field == "files" && i < most; ++i) {
+    if (bytes > bytes_of_files) return i;
+    if constexpr (requires { list[i].file_path; }) bytes += list[i].file_path.size();
+    if constexpr (requires { list[i].size(); }) bytes += list[i].size();
+  }
+  return most;
+}
+
+template <class T>
+void write_list(json::array& out, const T& list, std::size_t count, JsonStyle style) {
+  out.resize(count);
+  style.inside_list = true;
+  for (std::size_t i = 0; i < count; ++i) write_json(out[i], list[i], style);
 }
 
 template <class T>
@@ -78,8 +101,10 @@ void write_member(json::object& out, const T& value, JsonStyle style, json::arra
     if constexpr (is_a<T, OptionalList>) {
       if (value.empty()) return;
     }
-    if constexpr (List<T> && !is_a<T, PageItems>) {
-      if (style.is_reply && value.size() > limits::inner_list_items) shortened.emplace_back(key);
+    if constexpr (List<T>) {
+      const std::size_t count = items_shown(value, Member::name, style);
+      if (count < value.size()) shortened.emplace_back(key);
+      return write_list(out[key].emplace_array(), value, count, style);
     }
     if constexpr (std::is_same_v<T, std::string>) {
       constexpr std::size_t shown = bytes_shown_in_lists(Member::name);
@@ -106,14 +131,6 @@ void write_members(json::object& out, const T& value, JsonStyle style) {
   all.insert(all.end(), shortened.begin(), shortened.end());
 }
 
-template <class T>
-void write_list(json::array& out, const T& list, JsonStyle style) {
-  const bool is_cut = style.is_reply && !is_a<T, PageItems>;
-  out.resize(is_cut ? std::min(list.size(), limits::inner_list_items) : list.size());
-  style.inside_list = true;
-  for (std::size_t i = 0; i < out.size(); ++i) write_json(out[i], list[i], style);
-}
-
 }  // namespace detail
 
 template <class T>
@@ -135,7 +152,12 @@ void write_json(json::value& out, const T& value, JsonStyle style) {
   } else if constexpr (is_a<T, std::variant>) {
     std::visit([&](const auto& alternative) { write_json(out, alternative, style); }, value);
   } else if constexpr (List<T>) {
-    detail::write_list(out.emplace_array(), value, style);
+    detail::write_list(out.emplace_array(), value, detail::items_shown(value, "", style), style);
+  } else if constexpr (is_a<T, Tally>) {
+    json::object& object = out.emplace_object();
+    for (std::size_t i = 0; const std::string_view name : names_of(typename T::Key{})) {
+      object[name] = value[static_cast<typename T::Key>(i++)];
+    }
   } else {
     json::object& object = out.emplace_object();
     if constexpr (requires { T::event_type; }) {

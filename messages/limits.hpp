@@ -22,6 +22,11 @@ inline constexpr std::size_t expansions = 256;
 /// All entries of one intent together, once their braces are expanded.
 inline constexpr std::size_t expanded_paths = 65'536;
 inline constexpr std::size_t expanded_bytes = request_bytes;
+/// Of those, the ones with a wildcard, each of which must be compared with the others' one by one.
+inline constexpr std::size_t patterns = 1000;
+
+inline constexpr std::size_t tasks = 250'000;
+inline constexpr std::size_t dependencies = 10'000;
 
 inline constexpr double wait_seconds = 50;
 /// A hundred years: keeps every deadline within what a clock can hold.

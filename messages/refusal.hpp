@@ -32,8 +32,10 @@ struct Refusal {
   std::optional<std::string> field;
   /// Who is in the way, with `conflict`.
   std::optional<Overlap> overlap;
+  /// The tasks that would depend on each other, with `cycle`.
+  OptionalList<std::string> cycle;
 };
-BOOST_DESCRIBE_STRUCT(Refusal, (), (code, message, field, overlap))
+BOOST_DESCRIBE_STRUCT(Refusal, (), (code, message, field, overlap, cycle))
 
 /// Empty when all is well.
 using Problem = std::optional<Refusal>;

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <boost/describe/class.hpp>
+
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -34,6 +38,27 @@ template <NamedEnum E>
 constexpr std::string_view name_of(E value) {
   return names_of(value)[static_cast<std::size_t>(value)];
 }
+
+/// How many there are of each value of an enum. Replies show it as an object, zeros too.
+template <class E>
+struct Tally {
+  using Key = E;
+  /// May stop short of the last values.
+  std::vector<std::uint64_t> counts;
+
+  std::uint64_t operator[](E value) const {
+    const auto index = static_cast<std::size_t>(value);
+    return index < counts.size() ? counts[index] : 0;
+  }
+  [[nodiscard]] std::uint64_t total() const { return std::reduce(counts.begin(), counts.end()); }
+
+  void add(E value, std::int64_t change) {
+    counts.resize(names_of(value).size());
+    counts[static_cast<std::size_t>(value)] += change;
+  }
+
+  BOOST_DESCRIBE_CLASS(Tally, (), (counts), (), ())
+};
 
 template <class... Visitors>
 struct Overloaded : Visitors... {

@@ -122,13 +122,13 @@ std::optional<std::string> Database::get(std::string_view key) const {
 }
 
 void Database::scan(std::string_view first, std::string_view end,
-                    const std::function<void(std::string_view, std::string_view)>& visit) const {
+                    const std::function<bool(std::string_view, std::string_view)>& visit) const {
   const rocksdb::Slice bound{end};
   rocksdb::ReadOptions options;
   options.iterate_upper_bound = &bound;
   const std::unique_ptr<rocksdb::Iterator> cursor{db_->NewIterator(options, history())};
   for (cursor->Seek(first); cursor->Valid(); cursor->Next()) {
-    visit(cursor->key().ToStringView(), cursor->value().ToStringView());
+    if (!visit(cursor->key().ToStringView(), cursor->value().ToStringView())) break;
   }
   check(cursor->status());
 }

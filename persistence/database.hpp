@@ -53,9 +53,10 @@ class Database {
   /// Empty if the history has no such key.
   [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
 
-  /// Visits the history's keys from `first` up to, and not including, `end`.
+  /// Visits the history's keys from `first` up to, and not including, `end`, while `visit` returns
+  /// true.
   void scan(std::string_view first, std::string_view end,
-            const std::function<void(std::string_view key, std::string_view value)>& visit) const;
+            const std::function<bool(std::string_view key, std::string_view value)>& visit) const;
 
  private:
   rocksdb::Status open(const std::filesystem::path& path, rocksdb::WALRecoveryMode mode,

@@ -20,7 +20,8 @@ std::string calls_from(Instant time) {
 
 }  // namespace
 
-History::History(const Database& database) : database_(database), intents_(database) {
+History::History(const Database& database)
+    : database_(database), intents_(database), plans_(database) {
   if (const auto bytes = database.get(checkpoint_key)) checkpoint_ = decode<Checkpoint>(*bytes);
   flushed_sequence_ = checkpoint_.sequence;
 }
@@ -42,10 +43,21 @@ void History::apply(const CallRemembered& call) {
   calls_.insert_or_assign(call.key.slot, call);
 }
 
+void History::apply(const PlanChanged& event) {
+  plans_.apply(event);
+  checkpoint_.last_plan_serial = std::max(checkpoint_.last_plan_serial, event.plan.value);
+}
+
+const PlanHistory& History::plans() {
+  flush();
+  return plans_;
+}
+
 void History::flush() {
   if (flushed_sequence_ == checkpoint_.sequence) return;
   rocksdb::WriteBatch batch;
   intents_.flush(batch);
+  plans_.flush(batch);
   flush_calls(batch);
   std::string bytes;
   check(batch.Put(database_.history(), checkpoint_key, encode(checkpoint_, bytes)));
@@ -96,7 +108,9 @@ Snapshot History::snapshot(Instant now) {
   database_.scan(calls_from(now - limits::retry_window), calls_from(never),
                  [&](auto /*key*/, std::string_view bytes) {
                    snapshot.remembered_calls.push_back(decode<CallRemembered>(bytes));
+                   return true;
                  });
+  snapshot.running_plans = plans_.load_running();
   return snapshot;
 }
 

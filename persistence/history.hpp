@@ -4,6 +4,7 @@
 
 #include "messages/events.hpp"
 #include "persistence/intent_history.hpp"
+#include "persistence/plan_history.hpp"
 
 namespace dibs::persistence {
 
@@ -12,8 +13,11 @@ struct Checkpoint {
   std::uint64_t sequence = 0;
   std::uint64_t last_intent_id = 0;
   std::uint64_t last_fence = 0;
+  std::uint64_t last_plan_serial = 0;
+  std::vector<LastCall> last_calls;
 };
-BOOST_DESCRIBE_STRUCT(Checkpoint, (), (sequence, last_intent_id, last_fence))
+BOOST_DESCRIBE_STRUCT(Checkpoint, (),
+                      (sequence, last_intent_id, last_fence, last_plan_serial, last_calls))
 
 /// All that an engine keeps in memory, as of the end of the log.
 struct Snapshot {
@@ -21,6 +25,7 @@ struct Snapshot {
   /// Oldest first.
   std::vector<IntentRef> live_intents;
   std::vector<CallRemembered> remembered_calls;
+  std::vector<WholePlan> running_plans;
 };
 
 /// What the log amounts to. Each flush is one atomic write that carries its checkpoint, so the
@@ -46,15 +51,22 @@ class History {
   void search_intents(const ListIntents& filters, IntentId newest,
                       const std::function<bool(IntentRef)>& visit);
 
+  /// Up to date with all that has been applied.
+  const PlanHistory& plans();
+
  private:
   void apply(const IntentEvent& event);
   void apply(const CallRemembered& call);
+  void apply(const SilenceNoted& silence) { checkpoint_.last_calls = silence.last_calls; }
+  void apply(const PlanChanged& event);
+  void apply(const PlanDeleted& event) { plans_.apply(event); }
   void flush_calls(rocksdb::WriteBatch& batch);
 
   const Database& database_;
   Checkpoint checkpoint_;
   std::uint64_t flushed_sequence_ = 0;
   IntentHistory intents_;
+  PlanHistory plans_;
   HashMap<std::uint64_t, CallRemembered> calls_;
   Instant next_call_purge_;
 };

@@ -121,10 +121,12 @@ BlockMembers IndexQuery::candidates(const Database& database, std::uint64_t bloc
   }
   if (filters_.created_after || filters_.created_before) {
     BlockMembers in_time;
-    database.scan(
-        key_in(block, time_term(filters_.created_after.value_or(Instant{}))),
-        key_in(block, time_term(filters_.created_before.value_or(never))),
-        [&](auto /*key*/, std::string_view postings) { read_postings(postings, in_time); });
+    database.scan(key_in(block, time_term(filters_.created_after.value_or(Instant{}))),
+                  key_in(block, time_term(filters_.created_before.value_or(never))),
+                  [&](auto /*key*/, std::string_view postings) {
+                    read_postings(postings, in_time);
+                    return true;
+                  });
     if ((candidates &= in_time).none()) return {};
   }
   BlockMembers in_status;

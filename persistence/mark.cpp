@@ -28,7 +28,7 @@ void Mark::require_reached_by(Sequence last) const {
   if (*value_ <= last) return;
   throw std::runtime_error(fmt::format(
       "the store at {} is damaged: {} events were synced, and its log ends after {}. Restore a "
-      "copy, or delete {} to go on without the rest.",
+      "copy, or delete {} to go on without the rest; ids and fences may then be issued again.",
       file_.parent_path().string(), *value_, last, file_.string()));
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "rules/plans/plan_homes.hpp"
 #include "rules/remembered_calls.hpp"
 #include "rules/roster.hpp"
 
@@ -11,8 +12,10 @@ namespace dibs::rules {
 struct Commons {
   Roster roster;
   RememberedCalls remembered;
+  PlanHomes plan_homes;
   std::atomic<std::uint64_t> last_intent_id = 0;
   std::atomic<std::uint64_t> last_fence = 0;
+  std::atomic<std::uint64_t> last_plan_serial = 0;
 };
 
 }  // namespace dibs::rules

@@ -10,45 +10,105 @@ Async<MaybeReply> at_once(Reply reply) {
   co_return std::move(reply);
 }
 
+Subject subject_of(const Command& command, const Reply& reply) {
+  Subject subject;
+  const auto note = [&]<class T>(const T& value) {
+    if constexpr (requires { value.plan_id; }) subject.plan_id = value.plan_id;
+    if constexpr (requires { IntentId{value.id}; }) subject.intent = value.id;
+    if constexpr (std::is_base_of_v<Task, T>) subject.task_id = value.id;
+    if constexpr (std::is_same_v<T, Handout>) {
+      if (value.task) subject = {value.task->intent_id, subject.plan_id, value.task->id};
+    }
+  };
+  std::visit(note, command);
+  std::visit(note, reply);
+  return subject;
+}
+
 }  // namespace
 
-Environment::Environment(PathHost& paths, Commons& commons)
-    : commons_(commons), queue_(paths, commons, turn_), intents_(queue_, commons, turn_) {}
+Environment::Environment(const std::string& name, PathHost& paths, PlanHost& plans,
+                         Commons& commons)
+    : commons_(commons),
+      queue_(paths, commons, turn_),
+      intents_(queue_, commons, turn_),
+      plans_(name, plans, queue_, intents_, commons, turn_) {}
 
-void Environment::restore(std::span<const IntentRef> intents, Instant now) {
+Async<Decision> Environment::restore(Restored restored, Instant now) {
   turn_.now = now;
-  for (const IntentRef& intent : intents) queue_.restore(intent);
+  for (const IntentRef& intent : restored.intents) queue_.restore(intent);
+  for (WholePlan& plan : restored.plans) co_await plans_.residents().load(std::move(plan));
+  co_return co_await decide(nullptr, now);
 }
 
 Async<Decision> Environment::decide(RequestRef request, Instant now) {
   turn_.now = now;
   if (queue_.has_work_due()) co_await queue_.catch_up();
+  if (!is_settled()) co_await settle();
+  // Those who have waited come before a newcomer.
+  if (!plans_.waits().empty()) co_await serve_waiting_claims();
 
   if (request) {
-    if (const std::string* agent = speaker_of(request->command)) {
+    if (const std::string* agent = speaker_of(*request)) {
       commons_.roster.heard_from(*agent, request->caller.session, now);
     }
-    const std::size_t events_before = turn_.decision.events.size();
-    const auto& retry = request->caller.retry;
-    const auto repeated = retry ? commons_.remembered.recall(*retry, now) : std::nullopt;
-    Async<MaybeReply> deciding = repeated ? repeat(*repeated, request) : dispatch(request);
-    MaybeReply reply = co_await deciding;
-    if (reply && retry && !repeated && turn_.decision.events.size() > events_before) {
-      remember(*retry, *reply);
-    }
-    if (reply) turn_.decision.answers.push_back({request, {std::move(*reply)}});
-    if (queue_.has_work_due()) co_await queue_.settle();
+    co_await serve(request);
+    if (!plans_.waits().empty()) co_await serve_waiting_claims();
   }
 
-  co_await intents_.answer_waits(is_stopping_ ? never : now);
+  if (intents_.has_waits()) co_await intents_.answer_waits(is_stopping_ ? never : now);
+  plans_.residents().evict_idle();
   for (Answer& answer : turn_.decision.answers) add_notices(answer);
   co_return std::exchange(turn_.decision, {});
+}
+
+Async<bool> Environment::serve(RequestRef request) {
+  const std::size_t events_before = turn_.decision.events.size();
+  const auto& retry = request->caller.retry;
+  const auto repeated = retry ? commons_.remembered.recall(*retry, turn_.now) : std::nullopt;
+  Async<MaybeReply> deciding = repeated ? repeat(*repeated, request) : dispatch(request);
+  MaybeReply reply = co_await deciding;
+  if (reply && retry && !repeated && turn_.decision.events.size() > events_before) {
+    remember(*retry, request->command, *reply);
+  }
+  if (reply) turn_.decision.answers.push_back({request, {std::move(*reply)}});
+  if (!is_settled()) co_await settle();
+  const auto& lookups = turn_.decision.lookups;
+  co_return reply || (!lookups.empty() && lookups.back() == request);
+}
+
+Async<> Environment::settle() {
+  co_await queue_.settle();
+  if (queue_.has_lost_task_intents()) co_await plans_.follow_intents();
+}
+
+Async<> Environment::serve_waiting_claims() {
+  auto& waits = plans_.waits();
+  for (;;) {
+    const std::vector<PlanSerial> stirred = plans_.take_stirred(queue_.take_has_changed());
+    if (stirred.empty()) {
+      const RequestRef request = waits.take_due(is_stopping_ ? never : turn_.now);
+      if (!request) co_return;
+      request->waits_until = turn_.now;
+      co_await serve(request);
+    }
+    for (const PlanSerial plan : stirred) {
+      Parked<PlanSerial>::Arrival arrival = 0;
+      while (const RequestRef request = waits.next_after(plan, arrival)) {
+        const bool is_answered = co_await serve(request);
+        if (is_answered) waits.remove(plan, arrival);
+        if (!is_answered && plans_.was_dry()) break;
+      }
+    }
+  }
 }
 
 Async<MaybeReply> Environment::dispatch(const RequestRef& request) {
   const auto decide_call = [&]<class Call>(Call& call) -> Async<MaybeReply> {
     if constexpr (requires { intents_.decide(call, request); }) {
       return intents_.decide(call, request);
+    } else if constexpr (requires { plans_.decide(call, request); }) {
+      return plans_.decide(call, request);
     } else if constexpr (std::is_same_v<Call, GetStatus>) {
       return at_once(status_of(queue_, commons_.roster, turn_.now));
     } else {
@@ -59,23 +119,19 @@ Async<MaybeReply> Environment::dispatch(const RequestRef& request) {
 }
 
 Async<MaybeReply> Environment::repeat(const Subject& subject, const RequestRef& request) {
+  if (subject.plan_id) co_return co_await plans_.repeat(subject, request);
   const GetIntent get{subject.intent.value_or(IntentId{})};
   if (std::holds_alternative<DeleteIntent>(request->command)) co_return DeletedIntent{get.id};
   co_return co_await intents_.decide(get, request);
 }
 
-void Environment::remember(RetryKey key, const Reply& reply) {
-  const auto subject_in = Overloaded{
-      [](const IntentReply& intent) { return Subject{intent.id}; },
-      [](const DeletedIntent& deleted) { return Subject{deleted.id}; },
-      [](const auto& /*changes_nothing*/) { return Subject{}; },
-  };
-  const CallRemembered event{key, turn_.now, std::visit(subject_in, reply)};
+void Environment::remember(RetryKey key, const Command& command, const Reply& reply) {
+  const CallRemembered event{key, turn_.now, subject_of(command, reply)};
   commons_.remembered.apply(event);
   turn_.decision.events.emplace_back(event);
 }
 
-const std::string* Environment::speaker_of(const Command& command) const {
+const std::string* Environment::speaker_of(const Request& request) const {
   const auto speaker = [&]<class Call>(const Call& call) -> const std::string* {
     if constexpr (std::is_same_v<Call, CreateIntent>) {
       return &call.claimed_by;
@@ -85,19 +141,25 @@ const std::string* Environment::speaker_of(const Command& command) const {
       return &call.closed_by;
     } else if constexpr (std::is_same_v<Call, UpdateIntent> ||
                          std::is_same_v<Call, WaitForIntent>) {
-      // Only an owner has reason to make these; anyone may look with `get`.
+      // Only an owner has reason to make these, but one from another connection is a stranger's.
       const LiveIntent* intent = queue_.ledger().find(call.id);
-      return intent == nullptr ? nullptr : &intent->record->claimed_by;
+      if (intent == nullptr) return nullptr;
+      const std::string& owner = intent->record->claimed_by;
+      return commons_.roster.is_own_channel(owner, request.caller.session) ? &owner : nullptr;
+    } else if constexpr (std::is_same_v<Call, ClaimNext>) {
+      return &call.agent_id;
+    } else if constexpr (std::is_same_v<Call, UpdateTask>) {
+      return call.agent_id ? &*call.agent_id : nullptr;
     } else {
       return nullptr;
     }
   };
-  return std::visit(speaker, command);
+  return std::visit(speaker, request.command);
 }
 
 void Environment::add_notices(Answer& answer) {
   const Request& request = *answer.request;
-  const std::string* agent = speaker_of(request.command);
+  const std::string* agent = speaker_of(request);
   Outcome& outcome = answer.outcome;
   if (agent == nullptr || std::holds_alternative<Refusal>(outcome.reply) ||
       request.caller.listening.stop_requested()) {

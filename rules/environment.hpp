@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rules/intents/calls.hpp"
+#include "rules/plans/calls.hpp"
 
 namespace dibs::rules {
 
@@ -8,39 +9,51 @@ namespace dibs::rules {
 /// begins. A step first deals with all that has fallen due.
 class Environment {
  public:
-  Environment(PathHost& paths, Commons& commons);
+  Environment(const std::string& name, PathHost& paths, PlanHost& plans, Commons& commons);
 
-  /// Takes back stored intents. A `tick` must follow.
-  void restore(std::span<const IntentRef> intents, Instant now);
+  /// The first step, if there is anything to take back.
+  Async<Decision> restore(Restored restored, Instant now);
 
+  /// A null request is a tick, which is harmless when early, late or repeated.
   Async<Decision> decide(RequestRef request, Instant now);
-
-  /// Harmless when early, late or repeated.
-  Async<Decision> tick(Instant now) { return decide(nullptr, now); }
 
   /// From the next step on, no call waits.
   void stop_waiting() { is_stopping_ = true; }
 
   void notice_closed_connection() { queue_.notice_closed_connection(); }
 
-  /// When the next `tick` is needed.
-  [[nodiscard]] Instant next_deadline() const { return queue_.next_deadline(); }
+  /// When the next tick is needed.
+  [[nodiscard]] Instant next_deadline() const {
+    return std::min(queue_.next_deadline(), plans_.next_deadline());
+  }
 
-  [[nodiscard]] bool is_empty() const { return queue_.ledger().intents().empty(); }
+  [[nodiscard]] bool is_empty() const {
+    return queue_.ledger().intents().empty() && plans_.residents().empty();
+  }
 
  private:
+  /// Decides a call, once or again, and says whether it is answered.
+  Async<bool> serve(RequestRef request);
+  /// Lets the queue and the plans follow from what has changed.
+  Async<> settle();
+  [[nodiscard]] bool is_settled() const {
+    return !queue_.has_work_due() && !queue_.has_lost_task_intents();
+  }
+  Async<> serve_waiting_claims();
+
   Async<MaybeReply> dispatch(const RequestRef& request);
   Async<MaybeReply> repeat(const Subject& subject, const RequestRef& request);
-  void remember(RetryKey key, const Reply& reply);
+  void remember(RetryKey key, const Command& command, const Reply& reply);
 
   /// The agent that makes the call, as far as the call tells.
-  [[nodiscard]] const std::string* speaker_of(const Command& command) const;
+  [[nodiscard]] const std::string* speaker_of(const Request& request) const;
   void add_notices(Answer& answer);
 
   Commons& commons_;
   Turn turn_;
   Queue queue_;
   IntentCalls intents_;
+  PlanCalls plans_;
   bool is_stopping_ = false;
 };
 

@@ -31,6 +31,19 @@ class Parked {
     return nullptr;
   }
 
+  /// Tells one call from the others on its key. Later calls have higher ones.
+  using Arrival = std::uint64_t;
+
+  /// The call on `key` that came next after `arrival`, which is moved on to it; or null.
+  RequestRef next_after(const Key& key, Arrival& arrival) const {
+    const auto next = calls_.upper_bound({key, arrival});
+    if (next == calls_.end() || next->first.first != key) return nullptr;
+    arrival = next->first.second;
+    return next->second.request;
+  }
+
+  void remove(const Key& key, Arrival arrival) { take(calls_.find({key, arrival})); }
+
   /// Removes and returns the first call on `key`, or null.
   RequestRef take_first(const Key& key) {
     return has_any(key) ? take(calls_.lower_bound({key, 0})) : nullptr;

@@ -4,6 +4,7 @@
 
 #include "messages/calls.hpp"
 #include "messages/events.hpp"
+#include "rules/plans/plan_homes.hpp"
 
 namespace dibs::rules {
 
@@ -12,6 +13,13 @@ struct Archived {
   IntentId id;
   /// Null if it never existed or was deleted.
   IntentRef intent;
+};
+
+struct ArchivedPlan {
+  std::string id;
+  PlanHomes::Stamp read_at{};
+  /// Null if there is no such plan.
+  std::shared_ptr<WholePlan> plan;
 };
 
 /// A call on its way through the engine.
@@ -23,9 +31,15 @@ struct Request {
   std::function<void(Outcome)> respond;
   /// A rule that needs the history names the id here; the request comes back with the rest filled.
   std::optional<Archived> archived;
+  std::optional<ArchivedPlan> archived_plan;
+  /// Set once a `claim_next` has been parked.
+  std::optional<Instant> waits_until;
 };
 
 using RequestRef = std::shared_ptr<Request>;
+
+/// A call's reply; empty if the call was parked or sent to the history.
+using MaybeReply = std::optional<Reply>;
 
 struct Answer {
   RequestRef request;
@@ -38,6 +52,16 @@ struct Decision {
   std::vector<Answer> answers;
   /// To be sent again once their `archived` is filled in.
   std::vector<RequestRef> lookups;
+  /// The ids of plans that have left memory, to be given up once the journal has the events.
+  std::vector<std::string> departed_plans;
+};
+
+/// What one environment had in memory when the engine last ran.
+struct Restored {
+  /// Oldest first.
+  std::vector<IntentRef> intents;
+  /// Those with a running task.
+  std::vector<WholePlan> plans;
 };
 
 /// The step being decided.

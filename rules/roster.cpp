@@ -56,6 +56,34 @@ void Roster::enrol(const std::string& agent, std::optional<SessionId> session, I
   hear(known, session, now);
 }
 
+void Roster::keep_track_of(const std::string& agent, Instant now) {
+  const std::lock_guard lock{mutex_};
+  Agent& known = agents_[agent];
+  const Instant* recalled = find_in(recalled_, agent);
+  if (known.enrolments++ == 0) known.last_call = recalled == nullptr ? now : *recalled;
+}
+
+std::vector<LastCall> Roster::last_calls() const {
+  const std::lock_guard lock{mutex_};
+  std::vector<LastCall> calls;
+  for (const auto& [name, agent] : agents_) {
+    if (agent.enrolments > 0 && !agent.session) calls.push_back({name, agent.last_call});
+  }
+  return calls;
+}
+
+void Roster::recall(const std::vector<LastCall>& last_calls) {
+  const std::lock_guard lock{mutex_};
+  for (const auto& [agent, at] : last_calls) recalled_[agent] = at;
+}
+
+void Roster::restore(const std::string& agent, std::optional<SessionId> session, Instant now) {
+  const std::lock_guard lock{mutex_};
+  Agent& known = agents_.at(agent);
+  const Instant* recalled = find_in(recalled_, agent);
+  hear(known, recalled == nullptr ? session : std::nullopt, recalled == nullptr ? now : *recalled);
+}
+
 void Roster::dismiss(const std::string& agent, Instant now) {
   const std::lock_guard lock{mutex_};
   const auto forget = [&](const std::string& name) {
@@ -80,6 +108,7 @@ void Roster::dismiss(const std::string& agent, Instant now) {
 void Roster::heard_from(const std::string& agent, std::optional<SessionId> session, Instant now) {
   const std::lock_guard lock{mutex_};
   Agent* known = find_in(agents_, agent);
+  recalled_.erase(agent);
   if (known != nullptr && known->enrolments > 0) hear(*known, session, now);
 }
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "messages/calls.hpp"
+#include "messages/events.hpp"
 #include "rules/hash_map.hpp"
 
 namespace dibs::rules {
@@ -21,9 +22,18 @@ class Roster {
 
   /// An agent is tracked from `enrol` to the matching `dismiss`: while it owns something.
   void enrol(const std::string& agent, std::optional<SessionId> session, Instant now);
+  /// The same as `enrol`, but it is no sign of life.
+  void keep_track_of(const std::string& agent, Instant now);
   void dismiss(const std::string& agent, Instant now);
 
   void heard_from(const std::string& agent, std::optional<SessionId> session, Instant now);
+
+  /// When each tracked agent that has no connection was last heard from.
+  [[nodiscard]] std::vector<LastCall> last_calls() const;
+  /// Takes back what `last_calls` gave before a restart. Call it first.
+  void recall(const std::vector<LastCall>& last_calls);
+  /// For each stored intent, oldest first, once its agent is enrolled.
+  void restore(const std::string& agent, std::optional<SessionId> session, Instant now);
 
   /// From when the agent counts as gone, unless it is heard from first.
   [[nodiscard]] Instant gone_at(const std::string& agent) const;
@@ -59,6 +69,8 @@ class Roster {
   mutable std::mutex mutex_;
   HashMap<SessionId, Session> sessions_;
   StringMap<Agent> agents_;
+  /// Of agents that have not called since the restart.
+  StringMap<Instant> recalled_;
   /// Agents that own nothing and were kept for their notices, oldest first.
   std::deque<std::pair<Instant, std::string>> lingering_;
 };

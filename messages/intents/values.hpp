@@ -80,14 +80,23 @@ BOOST_DESCRIBE_STRUCT(Intent, (),
                        created_at, updated_at, granted_at, fence, expires_at, closed_at, closed_by,
                        reason, owner_gone))
 
+/// The task that an intent holds the files of.
+struct TaskLink {
+  std::string plan_id;
+  TaskIndex task{};
+  std::string task_id;
+};
+BOOST_DESCRIBE_STRUCT(TaskLink, (), (plan_id, task, task_id))
+
 /// An intent as stored: what callers see, and what only the rules need.
 struct IntentRecord : Intent {
   /// The stdio connection through which it was made.
   std::optional<SessionId> session;
   /// Granted from the queue, and no call has named it since.
   bool awaits_pickup = false;
+  std::optional<TaskLink> task;
 };
-BOOST_DESCRIBE_STRUCT(IntentRecord, (Intent), (session, awaits_pickup))
+BOOST_DESCRIBE_STRUCT(IntentRecord, (Intent), (session, awaits_pickup, task))
 
 /// Records are immutable, so threads share them freely.
 using IntentRef = std::shared_ptr<const IntentRecord>;

@@ -3,6 +3,7 @@
 /// The declarations of every alternative of `Command`.
 #include "messages/calls.hpp"
 #include "messages/intents/tools.hpp"
+#include "messages/plans/tools.hpp"
 
 namespace dibs::tools {
 

@@ -22,14 +22,17 @@ struct Bounds {
   std::size_t bytes = limits::name_bytes;
   std::size_t items = limits::entries;
   bool may_be_empty = false;
+  /// It may also be spelled with units, such as `"2h"`.
+  bool is_minutes = false;
 };
 
 inline constexpr Bounds a_name{};
 inline constexpr Bounds a_name_or_blank{.may_be_empty = true};
 inline constexpr Bounds a_note{.bytes = limits::note_bytes, .may_be_empty = true};
 inline constexpr Bounds a_path{.bytes = limits::path_bytes};
-inline constexpr Bounds some_minutes{.least = 0, .most = limits::minutes};
-inline constexpr Bounds a_lifetime{.least = 0, .most = limits::minutes, .above_least = true};
+inline constexpr Bounds some_minutes{.least = 0, .most = limits::minutes, .is_minutes = true};
+inline constexpr Bounds a_lifetime{
+    .least = 0, .most = limits::minutes, .above_least = true, .is_minutes = true};
 inline constexpr Bounds a_wait{.least = 0, .most = limits::wait_seconds, .most_is_limit = true};
 
 constexpr Bounds between(double least, double most) {
@@ -47,6 +50,14 @@ struct Field {
   bool is_required = false;
   /// Another spelling that existing callers send: accepted, and not advertised.
   std::string_view alias;
+  bool is_listed = true;
+
+  /// Accepted, and not advertised.
+  [[nodiscard]] constexpr Field unlisted() const {
+    Field copy = *this;
+    copy.is_listed = false;
+    return copy;
+  }
 
   [[nodiscard]] constexpr Field also(std::string_view other_name) const {
     Field copy = *this;
@@ -83,6 +94,12 @@ template <class... Fields>
 struct Declaration {
   About about;
   std::tuple<Fields...> fields;
+  /// A key that existing callers send, and that means nothing here.
+  std::string_view ignored;
+
+  [[nodiscard]] constexpr Declaration ignoring(std::string_view key) const {
+    return {about, fields, key};
+  }
 };
 
 template <class... Fields>

@@ -1,6 +1,7 @@
 #include "messages/tools/decode.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace dibs::tools {
 
@@ -20,6 +21,37 @@ bool Decoder::is_broken_json(const json::value& in) {
   const auto first = text.find_first_not_of("[{ \t\r\n");
   return first != 0 && first != std::string_view::npos &&
          (text[first] == '"' || text[first] == '\'');
+}
+
+std::optional<json::value> Decoder::minutes_in(const json::value& in) {
+  // Less a final "s".
+  static constexpr std::array<std::pair<std::string_view, double>, 9> units{{{"h", 60},
+                                                                             {"hr", 60},
+                                                                             {"hour", 60},
+                                                                             {"m", 1},
+                                                                             {"min", 1},
+                                                                             {"minute", 1},
+                                                                             {"", 1.0 / 60},
+                                                                             {"sec", 1.0 / 60},
+                                                                             {"second", 1.0 / 60}}};
+  if (!in.is_string()) return std::nullopt;
+  const std::string folded = fold(in.get_string());
+  std::optional<double> minutes;
+  for (std::string_view rest = trim(folded); !rest.empty();) {
+    double amount = 0;
+    const auto [end, error] =
+        std::from_chars(rest.begin(), rest.end(), amount, std::chars_format::fixed);
+    rest = trim({end, rest.end()});
+    std::string_view word = rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+    rest = trim(rest.substr(word.size()));
+    if (error != std::errc{} || word.empty() || word == "ms") return std::nullopt;
+    if (word.ends_with('s')) word.remove_suffix(1);
+    const auto* unit =
+        std::ranges::find(units, word, [](const auto& known) { return known.first; });
+    if (unit == units.end()) return std::nullopt;
+    minutes = minutes.value_or(0) + amount * unit->second;
+  }
+  return minutes ? std::optional<json::value>{*minutes} : std::nullopt;
 }
 
 void Decoder::ignore(std::string_view key, const Place& place) {

@@ -49,6 +49,9 @@ class Decoder {
   /// Whether `in` is a string that was meant as a JSON list or object, and is not one.
   static bool is_broken_json(const json::value& in);
 
+  /// The number that text such as `"1h 30m"` or `"15 minutes"` stands for.
+  static std::optional<json::value> minutes_in(const json::value& in);
+
   void ignore(std::string_view key, const Place& place);
 
   template <class E>
@@ -58,6 +61,13 @@ class Decoder {
       if (!same_spelling(trim(in.get_string()), names[i])) continue;
       out = static_cast<E>(i);
       return {};
+    }
+    if constexpr (requires { other_spelling_of(out); }) {
+      const auto [spelling, value] = other_spelling_of(out);
+      if (in.is_string() && same_spelling(trim(in.get_string()), spelling)) {
+        out = value;
+        return {};
+      }
     }
     return bad_argument(place.text(), fmt::format("must be one of: {}.", fmt::join(names, ", ")));
   }
@@ -88,7 +98,7 @@ class Decoder {
     Problem problem;
     std::uint64_t given = 0;
     for (const auto& member : in.get_object()) {
-      bool is_known = false;
+      bool is_known = !member.key().empty() && member.key() == declaration<T>.ignored;
       std::uint64_t bit = 1;
       for_each_field<T>([&](const auto& field) {
         const std::uint64_t own_bit = std::exchange(bit, bit << 1);
@@ -96,7 +106,9 @@ class Decoder {
         is_known = true;
         if (member.value().is_null()) return;
         given |= own_bit;
-        problem = read(member.value(), out.*field.member, place.field(field.name));
+        const auto minutes = field.bounds.is_minutes ? minutes_in(member.value()) : std::nullopt;
+        problem =
+            read(minutes ? *minutes : member.value(), out.*field.member, place.field(field.name));
       });
       if (problem) return problem;
       if (!is_known && !member.value().is_null()) ignore(member.key(), place);

@@ -13,6 +13,8 @@ std::size_t listed_bytes(const T& item) {
 
 template std::size_t listed_bytes(const Intent&);
 template std::size_t listed_bytes(const HeldFile&);
+template std::size_t listed_bytes(const Task&);
+template std::size_t listed_bytes(const PlanInBrief&);
 
 std::string tools::reply_json(const Outcome& outcome, const std::vector<std::string>& warnings) {
   constexpr JsonStyle style = JsonStyle::reply();

@@ -21,6 +21,7 @@ json::object object_schema() {
   json::array required_names;
   const T defaults{};
   for_each_field<T>([&]<class F>(const F& field) {
+    if (!field.is_listed) return;
     using Value = typename F::Value;
     json::object property = schema_of<Value>(field.bounds);
     if (!field.help.empty()) property["description"] = field.help;

@@ -7,16 +7,45 @@
 namespace dibs::rules {
 namespace {
 
+/// One round's inquiries. Many patterns can overlap one path, which is then asked once for all that
+/// use it alike.
+class Round {
+ public:
+  explicit Round(const Footprint& footprint) : is_worth_sharing_(footprint.size() > 8) {}
+
+  /// Returns the position of the inquiry that answers it.
+  std::uint32_t ask(std::vector<PathInquiry>& inquiries, const LivePath& path, const Claim& claim,
+                    PathQuestion question) {
+    const auto position = static_cast<std::uint32_t>(inquiries.size());
+    if (is_worth_sharing_ && !claim.use.sections) {
+      const auto [first, is_new] =
+          asked_.try_emplace({&path, claim.use.mode, claim.is_held}, position);
+      if (!is_new) return first->second;
+    }
+    inquiries.push_back({path.handle, std::move(question)});
+    return position;
+  }
+
+ private:
+  bool is_worth_sharing_;
+  HashMap<std::tuple<const LivePath*, Mode, bool>, std::uint32_t> asked_;
+};
+
+/// An entry, and the position of an inquiry that was made for it.
+using AskedFor = std::pair<std::uint32_t, std::uint32_t>;
+
 /// Adds a `FindBlocked` for each of the intent's claims and each overlapping path with waiters.
 void ask_for_blocked(const Ledger& ledger, const LiveIntent& intent, std::size_t most,
                      std::vector<PathInquiry>& inquiries) {
+  Round round{intent.footprint};
   std::vector<const LivePath*> paths;
   for (const Spot& spot : intent.footprint) {
     paths.clear();
-    ledger.paths().find_overlapping(spot.key, paths);
+    ledger.paths().find_overlapping(spot.key, paths, intent.owner->key);
     for (const LivePath* path : paths) {
       if (path->waiters == 0) continue;
-      inquiries.push_back({path->handle, FindBlocked{intent.claim(spot), most}});
+      const Claim claim = intent.claim(spot);
+      round.ask(inquiries, *path, claim, FindBlocked{claim, most});
     }
   }
 }
@@ -30,24 +59,25 @@ bool has_blocking_waiter(const PathInquiry& inquiry) {
                              [](const Hit& hit) { return hit.is_blocking && !hit.is_held; });
 }
 
-void merge_answers(std::span<const PathInquiry> inquiries, const Yields& yields,
-                   Findings& findings) {
+void merge_answers(std::span<const PathInquiry> inquiries, std::span<const AskedFor> asked,
+                   const Yields& yields, Findings& findings) {
   auto& hits = findings.hits;
-  for (const PathInquiry& inquiry : inquiries) {
-    bool is_blocked = false;
-    for (const Hit& hit : inquiry.answer.hits) {
+  std::vector<bool> found_blocker(inquiries.size());
+  for (std::size_t i = 0; i < inquiries.size(); ++i) {
+    for (const Hit& hit : inquiries[i].answer.hits) {
       if (hit.is_blocking && hit.is_held && yields(hit.rank.id)) {
         findings.yielding.push_back(hit.rank.id);
       } else {
         hits.push_back(hit);
-        is_blocked = is_blocked || hit.is_blocking;
+        if (hit.is_blocking) found_blocker[i] = true;
       }
     }
-    if (is_blocked) {
-      findings.blocked_entries.push_back(std::get<FindBlockers>(inquiry.question).wanted.entry);
-    }
   }
-  make_set(findings.blocked_entries);
+  auto& blocked = findings.blocked_entries;
+  for (const auto& [entry, inquiry] : asked) {
+    if (found_blocker[inquiry] && (blocked.empty() || blocked.back() != entry))
+      blocked.push_back(entry);
+  }
   make_set(findings.yielding);
 
   // An intent that blocks on one path and not on another counts as blocking.
@@ -75,13 +105,18 @@ Async<Findings> find_blockers(const Ledger& ledger, const Probe& probe, std::siz
   Findings findings;
   std::vector<PathInquiry> inquiries;
   const AgentKey agent = probe.owner == nullptr ? AgentKey{} : probe.owner->key;
+  Round round{*probe.footprint};
+  std::vector<AskedFor> asked;
+  std::vector<const LivePath*> paths;
   for (const Spot& spot : *probe.footprint) {
-    ledger.paths().find_overlapping(spot.key, findings.paths);
-    const bool is_held = !probe.held.empty() && probe.held[spot.entry];
-    while (inquiries.size() < findings.paths.size()) {
-      const Claim wanted{is_held, spot.use, probe.rank, spot.entry, agent};
-      inquiries.push_back(
-          {findings.paths[inquiries.size()]->handle, FindBlockers{wanted, {}, sample}});
+    paths.clear();
+    ledger.paths().find_overlapping(spot.key, paths, agent);
+    for (const LivePath* path : paths) {
+      const Claim wanted{!probe.held.empty() && probe.held[spot.entry], spot.use, probe.rank,
+                         spot.entry, agent};
+      asked.emplace_back(spot.entry,
+                         round.ask(inquiries, *path, wanted, FindBlockers{wanted, {}, sample}));
+      if (findings.paths.size() < inquiries.size()) findings.paths.push_back(path);
     }
   }
   if (inquiries.empty()) co_return findings;
@@ -96,7 +131,7 @@ Async<Findings> find_blockers(const Ledger& ledger, const Probe& probe, std::siz
       co_await PathAnswers(ledger.host(), inquiries);
     }
   }
-  merge_answers(inquiries, yields, findings);
+  merge_answers(inquiries, asked, yields, findings);
   make_set(findings.paths);
   co_return findings;
 }

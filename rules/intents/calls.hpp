@@ -4,8 +4,9 @@
 
 namespace dibs::rules {
 
-/// A call's reply; empty if the call was parked or sent to the history.
-using MaybeReply = std::optional<Reply>;
+/// The record of a new intent, without its id.
+std::shared_ptr<IntentRecord> new_intent(CreateIntent call, std::optional<SessionId> session,
+                                         Instant now);
 
 /// Decides the file intent calls of one environment.
 class IntentCalls {
@@ -30,6 +31,8 @@ class IntentCalls {
   /// Answers the waits whose intent has left the queue, and those whose deadline is `until` or
   /// earlier.
   Async<> answer_waits(Instant until);
+
+  [[nodiscard]] bool has_waits() const { return !queue_.waits().empty() || !deadlocked_.empty(); }
 
   /// Refuses a name that another open stdio connection has live intents under.
   [[nodiscard]] Problem check_name(const std::string& agent, const Caller& caller) const;

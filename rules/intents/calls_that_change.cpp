@@ -12,24 +12,6 @@ bool all_true(const std::vector<bool>& flags) {
   return std::find(flags.begin(), flags.end(), false) == flags.end();
 }
 
-/// Takes the call's files and description, which may be large.
-std::shared_ptr<IntentRecord> new_intent(CreateIntent& call, const Caller& caller, Instant now) {
-  auto intent = std::make_shared<IntentRecord>();
-  intent->environment_id = call.environment_id;
-  intent->files = std::move(call.files);
-  intent->description = std::move(call.description);
-  intent->claimed_by = call.claimed_by;
-  intent->claimed_by_name = call.claimed_by_name;
-  intent->estimated_duration = call.estimated_duration;
-  intent->priority = call.priority;
-  intent->auto_expire = call.auto_expire;
-  intent->max_auto_expire_minutes = call.max_auto_expire_minutes;
-  intent->created_at = intent->updated_at = now;
-  intent->expires_at = expiry_from(*intent, now);
-  intent->session = caller.session;
-  return intent;
-}
-
 std::shared_ptr<IntentRecord> updated(const IntentRecord& before, UpdateIntent& call, Instant now) {
   auto intent = std::make_shared<IntentRecord>(before);
   if (call.files) intent->files = std::move(*call.files);
@@ -47,6 +29,24 @@ std::shared_ptr<IntentRecord> updated(const IntentRecord& before, UpdateIntent& 
 }
 
 }  // namespace
+
+std::shared_ptr<IntentRecord> new_intent(CreateIntent call, std::optional<SessionId> session,
+                                         Instant now) {
+  auto intent = std::make_shared<IntentRecord>();
+  intent->environment_id = std::move(call.environment_id);
+  intent->files = std::move(call.files);
+  intent->description = std::move(call.description);
+  intent->claimed_by = std::move(call.claimed_by);
+  intent->claimed_by_name = std::move(call.claimed_by_name);
+  intent->estimated_duration = call.estimated_duration;
+  intent->priority = call.priority;
+  intent->auto_expire = call.auto_expire;
+  intent->max_auto_expire_minutes = call.max_auto_expire_minutes;
+  intent->created_at = intent->updated_at = now;
+  intent->expires_at = expiry_from(*intent, now);
+  intent->session = session;
+  return intent;
+}
 
 Problem IntentCalls::check_name(const std::string& agent, const Caller& caller) const {
   const Owner* owner = ledger_.find_owner(agent);
@@ -91,20 +91,11 @@ Async<MaybeReply> IntentCalls::decide(CreateIntent& call, const RequestRef& requ
   }
 
   const std::size_t events_before = turn_.decision.events.size();
-  queue_.expire_yielding(findings);
-  auto intent = new_intent(call, request->caller, turn_.now);
-  intent->id = {++commons_.last_intent_id};
-  if (!findings.is_blocked()) {
-    intent->status = IntentStatus::active;
-    intent->granted_at = turn_.now;
-    intent->fence = ++commons_.last_fence;
-  }
-  queue_.record(IntentCreated{intent}, std::move(footprint));
-  const LiveIntent& live = *ledger_.find(intent->id);
-  if (findings.is_blocked()) queue_.join(live, findings);
-  co_await queue_.settle();
+  const LiveIntent& live =
+      queue_.admit(new_intent(std::move(call), request->caller.session, turn_.now),
+                   std::move(footprint), findings);
+  if (queue_.has_work_due()) co_await queue_.settle(live.record->id);
 
-  pick_up(intent->id);
   const bool is_only_change = turn_.decision.events.size() == events_before + 1;
   // Its own paths are new since the survey, but hold nobody else.
   IntentReply reply = co_await describe(live, is_only_change ? &findings : nullptr);
@@ -142,8 +133,7 @@ Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& requ
     queue_.expire_yielding(findings);
     queue_.join(live, findings);
   }
-  co_await queue_.settle();
-  pick_up(call.id);
+  co_await queue_.settle(call.id);
   IntentReply reply = co_await describe(live);
   if (!live.is_active()) co_await report_deadlock(reply);
   co_return std::move(reply);

@@ -30,7 +30,7 @@ Async<IntentReply> IntentCalls::describe(const LiveIntent& intent, const Finding
     const Probe probe = probe_of(intent);
     fresh = co_await queue_.survey(probe);
   }
-  const Intent& record = *intent.record;
+  const IntentRecord& record = *intent.record;
   Overlap overlap = overlap_of(ledger_, commons_.roster, record.files,
                                known == nullptr ? fresh : *known, turn_.now);
   overlap.can_proceed = intent.is_active();
@@ -77,8 +77,8 @@ Async<> IntentCalls::answer_waits(Instant until) {
   auto& waits = queue_.waits();
   auto& answers = turn_.decision.answers;
   // The last word on an intent counts: it may have been granted and expired in one turn.
-  std::vector<Archived> departures = queue_.take_departures();
-  for (auto left = departures.rbegin(); left != departures.rend(); ++left) {
+  for (auto departures = queue_.take_departures(); !departures.empty(); departures.pop_back()) {
+    const Archived* left = &departures.back();
     while (RequestRef request = waits.take_first(left->id)) {
       Reply reply = intent_not_found();
       if (left->intent) reply = co_await describe_now(left->intent);

@@ -72,7 +72,7 @@ class Walk {
   void follow_claims(const LiveIntent& intent) {
     for (const Spot& spot : intent.footprint) {
       std::vector<const LivePath*> paths;
-      ledger_.paths().find_overlapping(spot.key, paths);
+      ledger_.paths().find_overlapping(spot.key, paths, intent.owner->key);
       for (const LivePath* path : paths) {
         if (auto* others = find_in(unreached_, path))
           follow({&intent, intent.claim(spot)}, *others);

@@ -120,7 +120,9 @@ void Ledger::place(LiveIntent& intent) {
     LivePath& path = paths_.insert(intent.footprint[i].key);
     PathChange change = change_at(intent, i, PathChange::Kind::place);
     if (change.deadline < path.alarm) set_alarm(path, change.deadline);
+    if (path.only_agent != intent.owner->key) path.only_agent.reset();
     if (path.claims++ == 0) {
+      path.only_agent = intent.owner->key;
       path.handle = host_.open_path(change);
     } else {
       host_.tell(path.handle, std::move(change));

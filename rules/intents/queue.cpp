@@ -14,6 +14,7 @@ Queue::Queue(PathHost& host, Commons& commons, Turn& turn)
 
 void Queue::restore(const IntentRef& intent) {
   ledger_.apply(IntentCreated{intent}, turn_.now);
+  commons_.roster.restore(intent->claimed_by, intent->session, turn_.now);
   if (intent->status == IntentStatus::queued) unsettle(intent->id);
   if (intent->awaits_pickup) pickups_.add(*intent, turn_.now);
 }
@@ -27,8 +28,24 @@ IntentRef Queue::record(IntentEvent event, Footprint footprint) {
   if (waits_.has_any(id) && (!after || after->status != IntentStatus::queued)) {
     departures_.push_back({id, after});
   }
+  has_changed_ = true;
   turn_.decision.events.emplace_back(std::move(event));
   return after;
+}
+
+const LiveIntent& Queue::admit(const std::shared_ptr<IntentRecord>& intent, Footprint footprint,
+                               const Findings& findings) {
+  expire_yielding(findings);
+  intent->id = {++commons_.last_intent_id};
+  if (!findings.is_blocked()) {
+    intent->status = IntentStatus::active;
+    intent->granted_at = turn_.now;
+    intent->fence = ++commons_.last_fence;
+  }
+  record(IntentCreated{intent}, std::move(footprint));
+  const LiveIntent& live = *ledger_.find(intent->id);
+  if (findings.is_blocked()) join(live, findings);
+  return live;
 }
 
 void Queue::before_change(const LiveIntent& intent, const IntentEvent& event) {
@@ -47,6 +64,11 @@ void Queue::before_change(const LiveIntent& intent, const IntentEvent& event) {
     unsettle((it++)->second);
   }
 
+  const auto* closed = std::get_if<IntentClosed>(&event);
+  if (record.task && ends_intent(event) &&
+      (closed == nullptr || closed->status != IntentStatus::completed)) {
+    lost_task_intents_.push_back(intent.record);
+  }
   if (ends_intent(event)) commons_.roster.retract(record.claimed_by, record.id);
   if (auto notice = notice_of(record, event)) {
     commons_.roster.notify(record.claimed_by, std::move(*notice));
@@ -117,7 +139,7 @@ Async<> Queue::catch_up() {
   co_await settle();
 }
 
-Async<> Queue::settle() {
+Async<> Queue::settle(IntentId attended) {
   for (;;) {
     if (const auto lapsed = pickups_.take_newly_lapsed(turn_.now)) {
       const bool is_in_the_way = co_await has_waiters_behind(ledger_, *ledger_.find(*lapsed));
@@ -134,7 +156,7 @@ Async<> Queue::settle() {
     if (findings.is_blocked()) {
       watch(waiter, findings);
     } else {
-      const bool is_awaited = waits_.first_listening(id) != nullptr;
+      const bool is_awaited = id == attended || waits_.first_listening(id) != nullptr;
       record(IntentGranted{id, turn_.now, ++commons_.last_fence, is_awaited});
     }
   }

@@ -22,6 +22,10 @@ class Queue {
   /// Applies the event and adds it to the turn's decision. Returns the intent as it is afterwards.
   IntentRef record(IntentEvent event, Footprint footprint = {});
 
+  /// Gives a new intent its id and records it: as active unless `findings`, its survey, blocks it.
+  const LiveIntent& admit(const std::shared_ptr<IntentRecord>& intent, Footprint footprint,
+                          const Findings& findings);
+
   /// Finds what is in a probe's way, and enough of the rest for an overlap report.
   Async<Findings> survey(const Probe& probe) const;
 
@@ -34,8 +38,9 @@ class Queue {
   /// Expires all that fell due, and then settles.
   Async<> catch_up();
 
-  /// Grants the best-ranked waiter that nothing blocks, until there is none.
-  Async<> settle();
+  /// Grants the best-ranked waiter that nothing blocks, until there is none. The call being
+  /// decided names `attended`, and so picks up a grant of it.
+  Async<> settle(IntentId attended = {});
 
   /// The blocker that a waiter watches; no id for an intent that is not waiting.
   [[nodiscard]] IntentId blocker_of(IntentId waiter) const {
@@ -56,6 +61,13 @@ class Queue {
   /// The intents that have left the queue with a call waiting on them, as they were on leaving.
   /// A deleted one has no record.
   std::vector<Archived> take_departures() { return std::exchange(departures_, {}); }
+
+  /// Tasks' intents that have ended in any way but by being completed, as they were before.
+  std::vector<IntentRef> take_lost_task_intents() { return std::exchange(lost_task_intents_, {}); }
+  [[nodiscard]] bool has_lost_task_intents() const { return !lost_task_intents_.empty(); }
+
+  /// Whether an intent has changed since the last call, so that some file may be free.
+  bool take_has_changed() { return std::exchange(has_changed_, false); }
 
  private:
   void before_change(const LiveIntent& intent, const IntentEvent& event);
@@ -78,6 +90,8 @@ class Queue {
   std::set<std::pair<IntentId, IntentId>> watchers_;
   Parked<IntentId> waits_;
   std::vector<Archived> departures_;
+  std::vector<IntentRef> lost_task_intents_;
+  bool has_changed_ = false;
 };
 
 }  // namespace dibs::rules

@@ -10,31 +10,33 @@ namespace {
 constexpr std::string_view files_may_have_moved =
     "Its files may have changed hands: claim them again, and read them anew before you edit.";
 
-std::optional<Notice> notice_of_closing(const Intent& intent, const IntentClosed& closed) {
-  const std::string id = intent.id.text();
+Notice loss(NoticeKind kind, const IntentRecord& intent, std::string_view how) {
+  if (!intent.task)
+    return {kind, intent.id, fmt::format("{} {}. {}", intent.id.text(), how, files_may_have_moved)};
+  return {kind, intent.id,
+          fmt::format(
+              "{} {}, so task {} is no longer yours. Stop editing, and call actionPlan_claim_next.",
+              intent.id.text(), how, intent.task->task_id)};
+}
+
+std::optional<Notice> notice_of_closing(const IntentRecord& intent, const IntentClosed& closed) {
   if (closed.status == IntentStatus::expired) {
     const bool is_lapsed = closed.reason == ExpiryReason::not_picked_up;
-    return Notice{
-        NoticeKind::expired, intent.id,
-        fmt::format("{} expired{}. {}", id, is_lapsed ? ", granted but never picked up" : "",
-                    files_may_have_moved)};
+    return loss(NoticeKind::expired, intent,
+                is_lapsed ? "expired, granted but never picked up" : "expired");
   }
-  if (!closed.by || closed.by == intent.claimed_by) return std::nullopt;
-  return Notice{NoticeKind::closed, intent.id,
-                fmt::format("{} was {} by {}. {}", id, name_of(closed.status), *closed.by,
-                            files_may_have_moved)};
+  if (closed.by == intent.claimed_by) return std::nullopt;
+  return loss(NoticeKind::closed, intent,
+              fmt::format("was {} by {}", name_of(closed.status), closed.by.value_or("another")));
 }
 
 }  // namespace
 
-std::optional<Notice> notice_of(const Intent& intent, const IntentEvent& event) {
-  if (const auto* closed = std::get_if<IntentClosed>(&event)) {
+std::optional<Notice> notice_of(const IntentRecord& intent, const IntentEvent& event) {
+  if (const auto* closed = std::get_if<IntentClosed>(&event))
     return notice_of_closing(intent, *closed);
-  }
-  if (std::holds_alternative<IntentDeleted>(event)) {
-    return Notice{NoticeKind::closed, intent.id,
-                  fmt::format("{} was deleted. {}", intent.id.text(), files_may_have_moved)};
-  }
+  if (std::holds_alternative<IntentDeleted>(event))
+    return loss(NoticeKind::closed, intent, "was deleted");
   if (const auto* granted = std::get_if<IntentGranted>(&event); granted && !granted->picked_up) {
     return Notice{NoticeKind::granted, intent.id,
                   fmt::format("{} was granted. Pick it up with file_intent_get, then edit.",
@@ -67,8 +69,12 @@ std::string who_is_in_the_way(const Overlap& overlap) {
   return text;
 }
 
-std::string message_for_live(const Intent& intent, const Overlap& overlap) {
-  if (overlap.can_proceed) return "Granted. Call file_intent_complete when you are done.";
+std::string message_for_live(const IntentRecord& intent, const Overlap& overlap) {
+  if (overlap.can_proceed) {
+    return "Granted to " + intent.claimed_by +
+           (intent.task ? ". When done, call actionPlan_update_task with status completed."
+                        : ". When done, call file_intent_complete.");
+  }
   return fmt::format("Queued: do not edit yet. {} Call file_intent_wait with id {}.",
                      who_is_in_the_way(overlap), intent.id.text());
 }

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "messages/intents/values.hpp"
+#include "rules/paths/path_index.hpp"
 #include "rules/paths/sections.hpp"
 
 namespace dibs::rules {
@@ -54,9 +55,6 @@ inline bool uses_conflict(const Use& a, const Use& b) {
       a.mode == Mode::edit && b.mode == Mode::edit && a.sections && b.sections;
   return !is_by_section || a.sections->meets(*b.sections);
 }
-
-/// Tells the agents of one environment apart. An agent that owns nothing has the default.
-enum class AgentKey : std::uint64_t {};
 
 /// One intent's stake in one path.
 struct Claim {

@@ -8,9 +8,14 @@
 namespace dibs::rules {
 namespace {
 
+/// A node costs a hundred times the two bytes that can spell its segment.
+constexpr std::size_t deepest = 24;
+
 std::size_t count_plain(std::string_view key, const Segments& segments) {
-  return has_wildcard(key) ? std::ranges::find_if(segments, has_wildcard) - segments.begin()
-                           : segments.size();
+  const std::size_t plain = has_wildcard(key)
+                                ? std::ranges::find_if(segments, has_wildcard) - segments.begin()
+                                : segments.size();
+  return std::min(plain, deepest);
 }
 
 PathNode& child_of(PathNode& node, std::string_view name) {
@@ -53,14 +58,16 @@ void PathIndex::erase(const LivePath& path) {
   }
 }
 
-void PathIndex::find_overlapping(std::string_view key, std::vector<const LivePath*>& found) const {
+void PathIndex::find_overlapping(std::string_view key, std::vector<const LivePath*>& found,
+                                 AgentKey asker) const {
   if (key.empty()) return;
   const auto collect = [&](const PathNode& node) {
-    if (!node.plain.key.empty() && keys_overlap(key, node.plain.key)) found.push_back(&node.plain);
+    const auto consider = [&](const LivePath& path) {
+      if (path.only_agent != asker && keys_overlap(key, path.key)) found.push_back(&path);
+    };
+    if (!node.plain.key.empty()) consider(node.plain);
     if (node.patterns.empty()) return;
-    for (const auto& [pattern, path] : node.patterns) {
-      if (keys_overlap(key, pattern)) found.push_back(path.get());
-    }
+    for (const auto& [pattern, path] : node.patterns) consider(*path);
   };
 
   const Segments segments = split_segments(key);

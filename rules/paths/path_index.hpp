@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace dibs::rules {
 /// Names one path's actor to its host.
 enum class PathHandle : std::uint32_t {};
 
+/// Tells the agents of one environment apart. An agent that owns nothing has the default.
+enum class AgentKey : std::uint64_t {};
+
 struct PathNode;
 
 /// What an environment knows of a live path without asking its actor.
@@ -21,6 +25,8 @@ struct LivePath {
   PathHandle handle{};
   std::uint32_t claims = 0;
   std::uint32_t waiters = 0;
+  /// Set while no other agent has had a claim here.
+  std::optional<AgentKey> only_agent;
   /// When to wake the path. Never later than its earliest deadline.
   Instant alarm = never;
   PathNode* node = nullptr;
@@ -37,7 +43,7 @@ struct PathNode {
 };
 
 /// A trie of segments that finds the live paths which a key overlaps. A pattern hangs from the
-/// node of its leading plain segments.
+/// node of its leading plain segments, and so does a path that is deeper than the trie.
 class PathIndex {
  public:
   /// The path with this key, made if need be. It stays where it is until it is erased.
@@ -45,7 +51,9 @@ class PathIndex {
   void erase(const LivePath& path);
 
   /// Appends to `found`. The empty key, where intents without files sit, overlaps nothing.
-  void find_overlapping(std::string_view key, std::vector<const LivePath*>& found) const;
+  /// Paths that only `asker` has claims on are left out.
+  void find_overlapping(std::string_view key, std::vector<const LivePath*>& found,
+                        AgentKey asker = {}) const;
 
  private:
   PathNode root_;

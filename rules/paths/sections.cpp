@@ -1,6 +1,7 @@
 #include "rules/paths/sections.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
 
@@ -10,14 +11,39 @@
 namespace dibs::rules {
 namespace {
 
-/// `7` or `l7`.
-std::optional<std::uint64_t> read_line_number(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('l')) text.remove_prefix(1);
-  std::uint64_t line = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), line);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return line;
+constexpr std::uint64_t last_line = UINT64_MAX;
+
+/// The lines that folded text spans, unless it is a name. Whatever is written with line numbers
+/// alone
+/// (`l10-40`, `lines 10:40`, `10-`, `3, 7`) spans them all, so that no spelling lets two edits
+/// meet.
+std::optional<std::pair<std::uint64_t, std::uint64_t>> lines_in(std::string_view text) {
+  if (text.find('*') != std::string_view::npos && text.find("operator") == std::string_view::npos) {
+    return std::pair{0, last_line};
+  }
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> span;
+  bool is_open_ended = false;
+  while (!text.empty()) {
+    std::uint64_t line = last_line;
+    const char* end = std::from_chars(text.begin(), text.end(), line).ptr;
+    if (end != text.begin()) {
+      span = span ? std::pair{std::min(span->first, line), std::max(span->second, line)}
+                  : std::pair{line, line};
+      text = {end, text.end()};
+      is_open_ended = false;
+      continue;
+    }
+    static constexpr std::array<std::string_view, 15> fillers{
+        "lines", "line", "l", "to", "end", "-", "\u2013", "\u2014",
+        ":",     ".",    ",", " ",  "#",   "+", "~"};
+    const auto* filler = std::ranges::find_if(
+        fillers, [&](std::string_view word) { return text.starts_with(word); });
+    if (filler == fillers.end()) return std::nullopt;
+    text.remove_prefix(filler->size());
+    is_open_ended = true;
+  }
+  if (span && is_open_ended) span->second = last_line;
+  return span;
 }
 
 std::string dotted_name(std::string_view name) {
@@ -45,14 +71,10 @@ bool any_pair(const std::vector<T>& left, const std::vector<T>& right, Meet meet
 Sections::Sections(std::span<const std::string> spelled) {
   for (const std::string& section : spelled) {
     const std::string folded = fold(trim(section));
-    const std::string_view text = folded;
-    const auto dash = text.find('-');
-    const auto from = read_line_number(text.substr(0, dash));
-    const auto to = dash == std::string_view::npos ? from : read_line_number(text.substr(dash + 1));
-    if (from && to) {
-      ranges_.push_back({std::min(*from, *to), std::max(*from, *to)});
+    if (const auto lines = lines_in(folded)) {
+      ranges_.push_back({lines->first, lines->second});
     } else {
-      names_.push_back(dotted_name(text));
+      names_.push_back(dotted_name(folded));
     }
   }
   make_set(ranges_);

@@ -128,15 +128,19 @@ bool is_plain(std::string_view path) {
   return !has_wildcard(path) && first_group(path).empty();
 }
 
+std::vector<std::string> alternatives_of(std::string_view tidy) {
+  std::vector<std::string> paths = expand_braces(tidy);
+  for (std::string& path : paths) path = join_segments(path, true).value_or(path);
+  return paths;
+}
+
 std::vector<std::string> keys_of(std::string_view tidy) {
   std::vector<std::string> keys;
   if (first_group(tidy).empty()) {
     keys.push_back(key_of(tidy));
     return keys;
   }
-  for (const std::string& alternative : expand_braces(tidy)) {
-    keys.push_back(key_of(join_segments(alternative, true).value_or(alternative)));
-  }
+  for (const std::string& alternative : alternatives_of(tidy)) keys.push_back(key_of(alternative));
   make_set(keys);
   return keys;
 }

@@ -17,6 +17,9 @@ Result<std::string> tidy_path(std::string path);
 /// Whether the path names one file or directory, with no wildcard and no `{a,b}`.
 bool is_plain(std::string_view path);
 
+/// The tidy paths that the `{a,b}` groups of a tidy path stand for.
+std::vector<std::string> alternatives_of(std::string_view tidy);
+
 /// One folded key for each `{a,b}` alternative of a tidy path. A directory's key ends in `/**`.
 std::vector<std::string> keys_of(std::string_view tidy);
 

@@ -227,7 +227,7 @@ void NaiveIntents::expire_lapsed_under(const Intent& intent, const Files& wanted
   }
 }
 
-void NaiveIntents::settle() {
+void NaiveIntents::settle(IntentId attended) {
   for (Record& record : records_) {
     if (record.is_deleted || !is_live(record.status) || record.expires_at.value_or(never) > now_)
       continue;
@@ -249,7 +249,7 @@ void NaiveIntents::settle() {
     }
     if (best == nullptr) return;
     grant(*best);
-    best->pick_up_by = now_ + 5min;
+    if (best->id != attended) best->pick_up_by = now_ + 5min;
   }
 }
 
@@ -279,7 +279,7 @@ Reply NaiveIntents::decide(const CreateIntent& call) {
   expire_lapsed_under(record, record.files);
   if (found.can_proceed) grant(record);
   records_.push_back(record);
-  settle();
+  settle(record.id);
   return reply(records_.back(), true);
 }
 
@@ -307,7 +307,7 @@ Reply NaiveIntents::decide(const UpdateIntent& call) {
     after.fence = ++fences_[after.environment_id];
   }
   *record = after;
-  settle();
+  settle(call.id);
   return reply(*record, true);
 }
 
@@ -402,7 +402,7 @@ void NaiveIntents::advance(Duration step) {
 
 void NaiveIntents::restart(Duration downtime) {
   now_ += downtime;
-  for (auto& [name, agent] : agents_) agent.closed_at = agent.last_call = now_;
+  for (auto& [name, agent] : agents_) agent.closed_at = now_;
   for (Record& record : records_) {
     if (record.pick_up_by) record.pick_up_by = now_ + 5min;
   }

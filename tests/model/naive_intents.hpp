@@ -63,7 +63,7 @@ class NaiveIntents {
   void expire_lapsed_under(const Intent& intent, const Files& wanted);
   void end(Record& record, IntentStatus status, Instant at);
   void grant(Record& record);
-  void settle();
+  void settle(IntentId attended = {});
 
   Instant now_;
   std::vector<Record> records_;

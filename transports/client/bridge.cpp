@@ -13,7 +13,7 @@ namespace {
 
 /// How often to look for a new server after losing one. Agents count as gone after a minute.
 constexpr int rejoin_milliseconds = 250;
-/// How long calls that were piped in may stay silent after the input has ended.
+/// Once the input has ended, every call is still answered, but for waits that go on this long.
 constexpr int parting_milliseconds = 1000;
 
 class Bridge {
@@ -35,7 +35,7 @@ class Bridge {
       const int patience = link_.has_lost_server() ? rejoin_milliseconds : -1;
       const int ready =
           ::poll(watched.data(), watched.size(), has_input_ ? patience : parting_milliseconds);
-      if (ready == 0 && !has_input_) return;
+      if (ready == 0 && !has_input_ && link_.has_only_waits()) return;
       if (watched[1].revents != 0) link_.receive();
       if (link_.has_lost_server() && watched[1].revents == 0) link_.rejoin();
       if (watched[0].revents != 0) read_input();
@@ -81,7 +81,8 @@ class Bridge {
           return std::holds_alternative<mcp::ToolCall>(message) ||
                  (std::holds_alternative<mcp::Cancellation>(message) && !link_.is_idle());
         });
-    needs_server ? link_.send(line) : answer(payload, {});
+    const auto* call = std::get_if<mcp::ToolCall>(&payload.messages.front());
+    needs_server ? link_.send(line, call != nullptr && call->tool->may_wait) : answer(payload, {});
   }
 
   void fail(std::string_view line, std::string_view cause) {

@@ -31,7 +31,12 @@ Link::Link(analysis::Location location, Lifetime lifetime,
       on_failure_(std::move(on_failure)),
       id_(random_number() | 1) {}
 
-void Link::send(std::string_view payload) {
+bool Link::has_only_waits() const {
+  return std::ranges::all_of(slots_,
+                             [](const Slot& slot) { return slot.frame.empty() || slot.may_wait; });
+}
+
+void Link::send(std::string_view payload, bool may_wait) {
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<std::uint16_t>(slots_.size()));
     slots_.emplace_back();
@@ -39,6 +44,7 @@ void Link::send(std::string_view payload) {
   const std::uint16_t index = free_slots_.back();
   free_slots_.pop_back();
   Slot& slot = slots_[index];
+  slot.may_wait = may_wait;
   frames::append(slot.frame, {.kind = frames::Kind::payload, .slot = index, .serial = ++serial_},
                  payload);
   if (!socket_) return reconnect();

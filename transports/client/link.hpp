@@ -27,8 +27,8 @@ class Link {
        std::function<void(std::string_view response)> on_response,
        std::function<void(std::string_view payload, std::string_view cause)> on_failure);
 
-  /// Requires `!is_full()`.
-  void send(std::string_view payload);
+  /// Requires `!is_full()`. A payload that `may_wait` is one whose answer can take long on purpose.
+  void send(std::string_view payload, bool may_wait = false);
 
   /// Blocks for one read, and handles what it brings. Requires a connection.
   void receive();
@@ -40,6 +40,7 @@ class Link {
   [[nodiscard]] int descriptor() const { return socket_.get(); }
   [[nodiscard]] bool has_lost_server() const { return serial_ > 0 && !socket_; }
   [[nodiscard]] bool is_idle() const { return free_slots_.size() == slots_.size(); }
+  [[nodiscard]] bool has_only_waits() const;
   [[nodiscard]] bool is_full() const { return free_slots_.empty() && slots_.size() == UINT16_MAX; }
 
  private:
@@ -47,6 +48,7 @@ class Link {
     /// Empty while the slot is free.
     std::string frame;
     int sends = 0;
+    bool may_wait = false;
   };
 
   void reconnect();
