@@ -59,6 +59,11 @@ Figures run_embedded(Engine& engine, const Load& load) {
   return figures;
 }
 
+void rest(Engine& engine) {
+  engine.call(ListPlans{}).wait();
+  std::this_thread::sleep_for(std::chrono::milliseconds{300});
+}
+
 void call_many(Engine& engine, std::size_t count,
                const std::function<Command(std::size_t)>& command) {
   constexpr std::size_t at_once = 500;

@@ -11,6 +11,9 @@ EngineOptions engine_options(const Scratch& scratch);
 /// Drives the load through `Engine::call` with callbacks.
 Figures run_embedded(Engine& engine, const Load& load);
 
+/// Lets the store finish with what was loaded, so that a measurement does not pay for its set-up.
+void rest(Engine& engine);
+
 /// Makes `count` calls, a few hundred at a time, and throws if one is refused.
 void call_many(Engine& engine, std::size_t count,
                const std::function<Command(std::size_t)>& command);

@@ -14,7 +14,8 @@ using Section = std::pair<std::string, void (*)(const Scratch&, const Settings&,
 int run(int argc, char** argv) {
   const std::vector<Section> sections{{"throughput", measure_throughput},
                                       {"scaling", measure_scaling},
-                                      {"footprint", measure_footprint}};
+                                      {"footprint", measure_footprint},
+                                      {"plans", measure_plans}};
   Settings settings;
   std::vector<std::string> chosen;
   std::string directory = "build";

@@ -47,6 +47,7 @@ class Targets {
 /// Each section measures, prints its table, and adds its targets.
 void measure_throughput(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_scaling(const Scratch& scratch, const Settings& settings, Targets& targets);
+void measure_plans(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_footprint(const Scratch& scratch, const Settings& settings, Targets& targets);
 
 }  // namespace dibs::bench

@@ -17,12 +17,6 @@ constexpr std::array<std::string_view, 12> stems{"index",  "router", "session", 
 constexpr std::size_t packages = 24;
 constexpr std::size_t modules = 17;
 
-std::string file_of(std::size_t client, std::size_t stem) {
-  const std::size_t place = client * 7 + stem * 31;
-  return fmt::format(FMT_COMPILE("src/package{}/module{}/{}_{}.ts"), place % packages,
-                     place % modules, stems[stem], client);
-}
-
 fs::path make_unique_directory(const fs::path& parent) {
   std::string name = fs::absolute(parent) / "dibs-bench-XXXXXX";
   checked(::mkdtemp(name.data()) == nullptr ? -1 : 0, name);
@@ -30,6 +24,12 @@ fs::path make_unique_directory(const fs::path& parent) {
 }
 
 }  // namespace
+
+std::string file_of(std::size_t client, std::size_t stem) {
+  const std::size_t place = client * 7 + stem * 31;
+  return fmt::format(FMT_COMPILE("src/package{}/module{}/{}_{}.ts"), place % packages,
+                     place % modules, stems[stem], client);
+}
 
 Scratch::Scratch(const fs::path& parent) : top_(make_unique_directory(parent)) {
   Process{{"git", "init", "-q", "-b", "main", repository()}, top_}.finish();

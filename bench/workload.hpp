@@ -28,6 +28,9 @@ struct Load {
   double seconds = 1;
 };
 
+/// One of a client's twelve files.
+std::string file_of(std::size_t client, std::size_t stem);
+
 /// A git repository with every file that a workload names, removed with its owner.
 class Scratch {
  public:

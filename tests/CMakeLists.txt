@@ -9,7 +9,8 @@ add_executable(dibs-tests EXCLUDE_FROM_ALL ${sources})
 target_compile_options(dibs-tests PRIVATE -O0)
 target_link_libraries(dibs-tests PRIVATE dibs::engine Catch2::Catch2WithMain caf PkgConfig::RocksDB)
 add_test(NAME model COMMAND dibs-tests [model])
-add_test(NAME units COMMAND dibs-tests ~[model])
+add_test(NAME crashes COMMAND dibs-tests [crashes])
+add_test(NAME units COMMAND dibs-tests ~[model]~[crashes])
 
 add_executable(dibs-examples EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/embed.cpp)
 target_link_libraries(dibs-examples PRIVATE dibs::engine)
@@ -20,4 +21,4 @@ set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION
 
 add_test(NAME tool-reference COMMAND sh -c [["$0" tools | diff docs/tools.md -]] $<TARGET_FILE:dibs>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(model units example tool-reference PROPERTIES TIMEOUT 300)
+set_tests_properties(model crashes units example tool-reference PROPERTIES TIMEOUT 300)

@@ -138,16 +138,16 @@ std::optional<Urgency> WorkOrder::next_for(std::string_view agent,
 }
 
 std::vector<TaskIndex> WorkOrder::critical_path(std::size_t most) const {
-  std::optional<std::pair<double, TaskIndex>> longest;
+  constexpr std::pair<double, TaskIndex> none{1, 0};
+  auto longest = none;
   const auto consider = [&](TaskIndex task) {
     const std::pair chain{entries_[task].urgency.minus_chain, task};
-    if (!entries_[task].is_finished && (!longest || chain < *longest)) longest = chain;
+    if (!entries_[task].is_finished && chain < longest) longest = chain;
   };
   for (TaskIndex task = 0; task < graph_.size(); ++task) consider(task);
   std::vector<TaskIndex> path;
-  while (longest && path.size() < most) {
-    path.push_back(longest->second);
-    longest.reset();
+  while (longest != none && path.size() < most) {
+    path.push_back(std::exchange(longest, none).second);
     for (const TaskIndex dependent : graph_.dependents(path.back())) consider(dependent);
   }
   return path;

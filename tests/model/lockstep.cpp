@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include "messages/json.hpp"
+#include "tests/model/random_calls.hpp"
 
 namespace dibs::test {
 namespace {
 
-/// The first two have stdio connections.
-const std::vector<std::string> agents{"ann", "bob", "cy", "dee", "eve"};
-
 std::optional<SessionId> session_of(const std::string& agent) {
+  const auto& agents = model_agents();
   const auto number =
       static_cast<std::uint64_t>(std::ranges::find(agents, agent) - agents.begin()) + 1;
   return number <= 2 ? std::optional{SessionId{number}} : std::nullopt;
@@ -34,11 +33,16 @@ std::string describe_intent(Intent intent) {
   return to_json(intent, JsonStyle::whole());
 }
 
-std::string describe(const Reply& reply) {
+std::string describe_plan(const Plan& plan) {
+  return std::string{name_of(plan.status)} + to_json(plan.counts, JsonStyle::whole());
+}
+
+std::string describe(const Reply& reply, bool is_plan_call = true) {
   const auto in_words = Overloaded{
-      [](const Refusal& refusal) {
+      [&](const Refusal& refusal) {
+        const bool is_detailed = refusal.overlap && !is_plan_call;
         return std::string{name_of(refusal.code)} +
-               (refusal.overlap ? describe_overlap(*refusal.overlap) : "");
+               (is_detailed ? describe_overlap(*refusal.overlap) : "");
       },
       [](const IntentReply& intent) {
         return describe_intent(intent) + (intent.overlap ? describe_overlap(*intent.overlap) : "") +
@@ -50,63 +54,21 @@ std::string describe(const Reply& reply) {
         for (const Intent& intent : page.intents) text += describe_intent(intent);
         return text;
       },
+      [](const Plan& plan) { return describe_plan(plan); },
+      [](const PlanWithTasks& plan) {
+        return fmt::format("{}\n{}\nready {} critical {}", describe_plan(plan),
+                           to_json(plan.tasks, JsonStyle::whole()), fmt::join(plan.ready, ","),
+                           fmt::join(plan.critical_path, ","));
+      },
+      [](const Handout& handout) {
+        return to_json(Handout{.task = handout.task, .reason = handout.reason}, JsonStyle::whole());
+      },
       [](const auto& other) { return to_json(other, JsonStyle::whole()); },
   };
   return std::visit(in_words, reply);
 }
 
 }  // namespace
-
-IntentId Lockstep::random_id() {
-  std::vector<IntentId> live;
-  for (const auto& record : model_.records()) {
-    if (is_live(record.status) && !record.is_deleted) live.push_back(record.id);
-  }
-  if (!live.empty() && !dice_.one_in(8)) return dice_.pick(live);
-  return {static_cast<std::uint64_t>(dice_.below(model_.records().size() + 2))};
-}
-
-Command Lockstep::random_command() {
-  const std::string agent = dice_.pick(agents);
-  const std::string environment = dice_.one_in(6) ? "other" : default_environment;
-  const IntentId id = random_id();
-  const bool is_known = id && id.value <= model_.records().size();
-  const std::string closer =
-      is_known && !dice_.one_in(5) ? model_.records()[id.value - 1].claimed_by : agent;
-  const int priority = dice_.pick<int>({1, 4, 5, 5, 5, 6, 10});
-  const double minutes = dice_.pick<double>({0.5, 2, 7, 45});
-  switch (dice_.below(20)) {
-    case 0:
-    case 1:
-      return UpdateIntent{.id = id,
-                          .files = dice_.maybe(2, dice_.files()),
-                          .priority = dice_.maybe(2, priority),
-                          .auto_expire = dice_.maybe(4, dice_.one_in(2)),
-                          .max_auto_expire_minutes = dice_.maybe(4, minutes)};
-    case 2: return GetIntent{id};
-    case 3: return WaitForIntent{id, 0};
-    case 4: return GetBlocked{id};
-    case 5:
-      return CheckOverlap{dice_.files(), environment, dice_.maybe(2, id), dice_.maybe(2, agent),
-                          dice_.maybe(2, priority)};
-    case 6: return DeleteIntent{id};
-    case 7:
-    case 8:
-    case 9: return CancelIntent{id, closer, dice_.one_in(4)};
-    case 10:
-    case 11:
-    case 12: return CompleteIntent{id, closer, dice_.one_in(4)};
-    default:
-      return CreateIntent{.files = dice_.files(),
-                          .description = "work",
-                          .claimed_by = agent,
-                          .environment_id = environment,
-                          .priority = priority,
-                          .auto_expire = dice_.one_in(3),
-                          .max_auto_expire_minutes = minutes,
-                          .on_conflict = dice_.one_in(6) ? OnConflict::fail : OnConflict::queue};
-  }
-}
 
 Caller Lockstep::connect(const std::string& agent) {
   const auto session = session_of(agent);
@@ -136,8 +98,15 @@ void Lockstep::run(const Command& command) {
   };
   const Caller caller = connect(std::visit(agent_of, command));
   CAPTURE(command.index());
+  if (const auto* add = std::get_if<AddTask>(&command);
+      add != nullptr && add->task.assigned_to > "") {
+    // Whether importing a task counts as its agent's call is left open, so the agent makes one.
+    run(CheckOverlap{.files = {{"a.ts"}}, .claimed_by = add->task.assigned_to});
+  }
   const Reply engines = engine_.run(command, caller).reply;
-  REQUIRE(describe(engines) == describe(model_.run(command)));
+  const std::optional<Reply> planned = plans_.run(command);
+  REQUIRE(describe(engines, planned.has_value()) ==
+          describe(planned ? *planned : model_.run(command), planned.has_value()));
 }
 
 void Lockstep::compare_all_intents() {
@@ -167,6 +136,20 @@ void Lockstep::compare_all_intents() {
   REQUIRE(next == engines.size());
 }
 
+void Lockstep::compare_plans(Engine& engine) {
+  const PlanPage listed = *engine.call(ListPlans{}).get();
+  for (const std::string& id : model_plans()) {
+    const auto plan = engine.call(GetPlan{id}).get();
+    REQUIRE(describe(plan ? Reply{*plan} : plan.refusal()) ==
+            describe(plans_.run(GetPlan{id}).value_or(Reply{})));
+    const auto brief = std::ranges::find(listed.plans, id, &Plan::plan_id);
+    REQUIRE((brief != listed.plans.end()) == static_cast<bool>(plan));
+    if (!plan) continue;
+    REQUIRE(describe_plan(*brief) == describe_plan(*plan));
+    REQUIRE(std::ranges::equal(brief->tasks, plan->tasks, {}, &TaskInBrief::status, &Task::status));
+  }
+}
+
 void Lockstep::step() {
   const Duration jump = dice_.pick<Duration>({1ms, 20s, 1min, 1min, 3min, 5min, 31min, -2min});
   if (dice_.one_in(60)) {
@@ -177,11 +160,15 @@ void Lockstep::step() {
     engine_.advance(jump);
     model_.advance(jump);
   } else if (dice_.one_in(25)) {
-    disconnect(dice_.pick(agents));
+    disconnect(dice_.pick(model_agents()));
   } else {
-    run(random_command());
+    run(dice_.below(100) < plan_percent_ ? random_plan_call(dice_)
+                                         : random_intent_call(dice_, model_));
   }
+  plans_.follow_intents();
   compare_all_intents();
+  // Looking keeps a plan in memory, and sorts it afresh, so it must not happen at every step.
+  if (dice_.one_in(3)) compare_plans(*engine_);
 }
 
 }  // namespace dibs::test

@@ -395,6 +395,17 @@ Reply NaiveIntents::run(const Command& command) {
   return std::visit(run_call, command);
 }
 
+void NaiveIntents::end_for_tasks(const std::vector<IntentId>& ids, IntentStatus ending,
+                                 const std::optional<std::string>& by) {
+  for (const IntentId id : ids) {
+    Record* record = find(id);
+    if (record == nullptr || !is_live(record->status)) continue;
+    end(*record, ending, now_);
+    record->closed_by = by;
+  }
+  settle();
+}
+
 void NaiveIntents::advance(Duration step) {
   now_ += step;
   settle();

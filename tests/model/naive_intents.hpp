@@ -30,6 +30,11 @@ class NaiveIntents {
   /// An agent that is connected once counts as having a stdio connection from then on.
   void set_connected(const std::string& agent, bool is_connected);
 
+  void hear_from(const std::string& agent) { agents_[agent].last_call = now_; }
+  /// Ends those of the intents that are live, whoever owns them.
+  void end_for_tasks(const std::vector<IntentId>& ids, IntentStatus ending,
+                     const std::optional<std::string>& by);
+
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
   [[nodiscard]] Intent shown(const Record& record) const;
   [[nodiscard]] bool is_gone(const std::string& agent) const;

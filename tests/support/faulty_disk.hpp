@@ -4,6 +4,8 @@
 #include <rocksdb/file_system.h>
 
 #include <atomic>
+#include <filesystem>
+#include <functional>
 #include <memory>
 
 namespace dibs::test {
@@ -24,12 +26,17 @@ class FaultyDisk {
 
   std::atomic<bool> fails_syncs = false;
   std::atomic<int> syncs = 0;
+  /// Called with the store at each boundary of its journal. Set it before opening one.
+  std::function<void(const std::filesystem::path&)> after_sync;
 
  private:
   class File : public rocksdb::FSWritableFileOwnerWrapper {
    public:
-    File(std::unique_ptr<rocksdb::FSWritableFile> file, FaultyDisk& disk)
-        : FSWritableFileOwnerWrapper(std::move(file)), disk_(disk) {}
+    File(std::unique_ptr<rocksdb::FSWritableFile> file, FaultyDisk& disk,
+         const std::filesystem::path& name)
+        : FSWritableFileOwnerWrapper(std::move(file)),
+          disk_(disk),
+          directory_(name.parent_path().parent_path()) {}
 
     rocksdb::IOStatus Sync(const rocksdb::IOOptions& options,
                            rocksdb::IODebugContext* debug) override {
@@ -39,12 +46,15 @@ class FaultyDisk {
         disk_.has_held_.notify_all();
         disk_.is_holding_.wait(true);
       }
-      return disk_.fails_syncs ? rocksdb::IOStatus::IOError("injected")
-                               : target()->Sync(options, debug);
+      if (disk_.fails_syncs) return rocksdb::IOStatus::IOError("injected");
+      auto status = target()->Sync(options, debug);
+      if (disk_.after_sync) disk_.after_sync(directory_);
+      return status;
     }
 
    private:
     FaultyDisk& disk_;
+    std::filesystem::path directory_;
   };
 
   class FileSystem : public rocksdb::FileSystemWrapper {
@@ -58,7 +68,7 @@ class FaultyDisk {
                                       rocksdb::IODebugContext* debug) override {
       auto status = target()->NewWritableFile(name, options, file, debug);
       if (status.ok() && name.ends_with(".log"))
-        *file = std::make_unique<File>(std::move(*file), disk_);
+        *file = std::make_unique<File>(std::move(*file), disk_, name);
       return status;
     }
 

@@ -43,6 +43,7 @@ class TestEngine {
   [[nodiscard]] ManualClock& clock() const { return *clock_; }
   [[nodiscard]] const std::filesystem::path& root() const { return directory_.path(); }
   [[nodiscard]] std::filesystem::path store() const { return root() / ".dibs"; }
+  Engine& operator*() { return *engine_; }
   Engine* operator->() { return engine_.get(); }
 
   Outcome run(Command command, Caller caller = {});

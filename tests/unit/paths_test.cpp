@@ -118,7 +118,11 @@ TEST_CASE("wildcards and expansions are allowed up to their limits") {
 }
 
 TEST_CASE("the index finds what a scan finds") {
-  const Strings keys = sequences({"a", "ab", "*", "a?", "**"}, 3, "/");
+  Strings keys = sequences({"a", "ab", "*", "a?", "**"}, 3, "/");
+  // So that the keys end above, at and below the trie's deepest level.
+  for (int depth = GENERATE(0, 22); depth > 0; --depth) {
+    for (std::string& key : keys) key.insert(0, "d/");
+  }
   std::mt19937 random{GENERATE(1U, 2U, 3U)};
   PathIndex index;
   std::map<std::string, const LivePath*> live;
@@ -153,6 +157,12 @@ TEST_CASE("sections meet by line or by name") {
       {"Button#render", "Icon.render", false},
       {"a.c", "a.b.c", false},
       {"rend", "render", false},
+      {"Lines 10-40", "20:30", true},
+      {"L10\u201340", "L41-50", false},
+      {"L10-", "L900", true},
+      {"L3,L70", "L70", true},
+      {"*", "render", true},
+      {"utf8", "base64", false},
   }));
   CAPTURE(left, right);
   CHECK(Sections{Strings{left}}.meets(Sections{Strings{right}}) == expected);
