@@ -88,7 +88,8 @@ def run_agents(repository: ScratchRepository, workload: Workload, claims: bool) 
             hear(process)
         for process in processes:
             tell(process, "go")
-        return sum(int(hear(process)) for process in in_order_of_finishing(processes))
+        times_queued = sum(int(hear(process)) for process in in_order_of_finishing(processes))
+    return times_queued
 
 
 def in_order_of_finishing(agents: list[subprocess.Popen[str]]) -> Iterator[subprocess.Popen[str]]:

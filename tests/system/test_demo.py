@@ -55,6 +55,12 @@ class DemoTest(unittest.TestCase):
         self.assertEqual(lost_with, 0)
         self.assertEqual(made_with, made_without)
 
+    def test_the_killed_agents_task_goes_to_another_and_the_plan_completes(self):
+        killed = self.printed(r"(\w+) +is killed")[1]
+        heir = self.printed(r'claim is expired, and "login" was completed by (\w+), at attempt 2')[1]
+        self.assertNotEqual(heir, killed)
+        self.printed(r"The plan is completed: (\d+) of \1 tasks")
+
     def test_it_leaves_nothing_behind(self):
         self.assertEqual(list(self.scratch_space.iterdir()), [])
         eventually(lambda: not servers_using(self.scratch_space), "the demo's server is gone")
