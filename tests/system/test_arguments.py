@@ -131,3 +131,18 @@ class PeerSpellingTest(SharedServerCase):
         advertised = {name for tool in tools for name in tool["inputSchema"]["properties"]}
         self.assertLessEqual({"files", "closedBy"}, advertised)
         self.assertEqual(advertised & {"filePaths", "cancelledBy"}, set())
+
+
+class MinutesTest(SharedServerCase):
+    def test_minutes_may_have_units(self):
+        for spelling, minutes in (("2h", 120), ("1h 30m", 90), ("1.5 Hours", 90), ("30s", 0.5), ("45", 45)):
+            with self.subTest(spelling=spelling):
+                intent = self.claim(self.ada, "a.ts", estimatedDuration=spelling, autoExpire=True,
+                                    maxAutoExpireMinutes=spelling)
+                self.assertEqual((intent["estimatedDuration"], intent["maxAutoExpireMinutes"]),
+                                 (minutes, minutes))
+
+    def test_other_text_is_refused(self):
+        for spelling in ("soon", "2 weeks", "1h 30", "-2h", "500ms"):
+            with self.subTest(spelling), self.assert_refused("invalid_argument", "estimatedDuration"):
+                self.claim(self.ada, "a.ts", estimatedDuration=spelling)

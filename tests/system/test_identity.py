@@ -49,6 +49,23 @@ class NameInUseTest(FreshRepositoryCase):
         self.assertFalse(name_is_accepted(self.second, "ada"))
         self.assertTrue(name_is_accepted(self.first, "ada"))
 
+    def test_after_a_restart_a_name_belongs_to_the_connection_of_its_newest_intent(self):
+        self.first.close()
+        eventually(lambda: name_is_accepted(self.second, "ada"), "the name is free")
+        crash_server(self.store)
+        self.assertEqual(status_of(self.second, self.held), "active")
+        self.assertFalse(name_is_accepted(self.connect(), "ada"))
+        # Only the owner's own connection is given its notices by a call that does not name it.
+        claim(self.connect(), "bo", "a.ts")
+        self.assertIn("notices", self.second.call("file_intent_wait", id=self.held["id"]))
+
+    def test_a_wait_or_update_from_another_connection_leaves_the_owner_its_notices(self):
+        claim(self.second, "bo", "a.ts")
+        self.assertNotIn("notices", self.second.call("file_intent_wait", id=self.held["id"]))
+        self.assertNotIn("notices", self.second.call("file_intent_update", id=self.held["id"], priority=6))
+        notices = self.first.call("file_intent_wait", id=self.held["id"])["notices"]
+        self.assertEqual([notice["kind"] for notice in notices], ["waited_for"])
+
 
 class NamesWithoutConnectionsTest(FreshRepositoryCase):
     def test_http_connections_may_share_a_name(self):

@@ -33,6 +33,16 @@ class LimitTest(SharedServerCase):
         with self.assert_refused("limit"):
             self.claim(self.ada, "{a,b}" * 60)
 
+    def test_patterns_in_an_intent(self):
+        self.assert_limit(1000, "1,?000", lambda size: self.claim(
+            self.ada, *map("{}/*.ts".format, range(size))))
+
+    def test_patterns_are_counted_after_braces_are_expanded(self):
+        with self.assert_refused("limit", "files", mentioning="1,?000"):
+            self.claim(self.ada, *(f"{number}/*.{{ts,js}}" for number in range(501)))
+        without_wildcards = self.claim(self.ada, *(f"{number}/a.{{ts,js}}" for number in range(501)))
+        self.assertEqual(without_wildcards["status"], "active")
+
     def test_bytes_in_a_name(self):
         self.assert_limit(256, "256", lambda size: self.claim("é" * 100 + "a" * (size - 200), "a.ts"))
 

@@ -93,6 +93,12 @@ class ShorteningTest(SharedServerCase):
         self.assertEqual(listed["shortened"], ["files"])
         self.assertIn(len(listed["files"]), range(1, 51))
 
+    def test_a_few_long_paths_in_a_list_are_cut(self):
+        intent = self.claim(self.ada, *(f"{number}/".ljust(250, "x") for number in range(10)))
+        (listed,) = self.intents()
+        self.assertEqual((listed["shortened"], listed["files"]), (["files"], intent["files"][:3]))
+        self.assertEqual(len(self.client.call("file_intent_get", id=intent["id"])["files"]), 10)
+
     def test_short_items_are_whole(self):
         self.claim(self.ada, "a.ts")
         self.assertNotIn("shortened", self.intents()[0])

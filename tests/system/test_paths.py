@@ -1,8 +1,9 @@
 """However an agent spells a file, it is the same file."""
 
+import shutil
 import unicodedata
 
-from support.cases import SharedServerCase, claim
+from support.cases import FreshRepositoryCase, SharedServerCase, claim
 
 
 class PathTest(SharedServerCase):
@@ -17,6 +18,8 @@ class PathTest(SharedServerCase):
         cls.alias.symlink_to(cls.root)
         (cls.root / "source").symlink_to("src")
         (cls.root / "entry.ts").symlink_to("src/app.ts")
+        (cls.root / "latest.log").symlink_to("logs/today.log")
+        (cls.root / "output").symlink_to("build/out")
         (cls.linked / "generated").mkdir()
 
     def assert_understood_as(self, expected, *spellings, client=None):
@@ -69,6 +72,20 @@ class PathTest(SharedServerCase):
     def test_relative_paths_through_symlinks(self):
         self.assert_understood_as("src/app.ts", "source/app.ts", "entry.ts")
 
+    def test_symlinks_whose_targets_are_still_to_be_made(self):
+        self.assert_understood_as("logs/today.log", "latest.log", self.root / "latest.log")
+        self.assert_understood_as("build/out/a.o", "output/a.o")
+
+    def test_braces_that_hold_a_symlink_or_a_directory_are_split(self):
+        for spelling, expected in (("{entry.ts,b.ts}", ["b.ts", "src/app.ts"]),
+                                   ("{source,lib}/c.ts", ["lib/c.ts", "src/c.ts"]),
+                                   ("{docs,d.ts}", ["d.ts", "docs/"]), ("{e,f}.ts", ["{e,f}.ts"])):
+            with self.subTest(spelling=spelling):
+                intent = self.claim(self.ada, {"filePath": spelling, "intentLevel": 4})
+                self.assertCountEqual(intent["files"],
+                                      [{"filePath": path, "intentLevel": 4} for path in expected])
+        self.assertFalse(self.is_free("src/app.ts"))
+
     def test_absolute_patterns(self):
         self.assert_understood_as("src/**/*.ts", self.root / "src/**/*.ts", self.alias / "src/**/*.ts")
 
@@ -104,3 +121,39 @@ class PathTest(SharedServerCase):
             with self.subTest(path=path), self.assert_refused("invalid_argument", "files[1].filePath"):
                 self.claim(self.ada, "fine.ts", {"filePath": path})
         self.assertEqual(self.intents(), [])
+
+
+class RecreatedWorktreeTest(FreshRepositoryCase):
+    def test_symlinks_are_still_resolved(self):
+        worktree = self.repository.sandbox / "linked"
+        self.repository.git("worktree", "add", "--quiet", "--detach", str(worktree))
+        client = self.connect(worktree)
+        claim(client, "ada", "a.ts")
+
+        shutil.rmtree(worktree)
+        self.repository.git("worktree", "add", "--quiet", "--detach", "--force", str(worktree))
+        (worktree / "entry.ts").symlink_to("src/app.ts")
+        self.assertEqual(claim(client, "ada", "entry.ts")["files"][0]["filePath"], "src/app.ts")
+
+
+class SectionTest(SharedServerCase):
+    def assert_spans(self, spelling, inside, outside):
+        path = f"{len(self.intents())}.ts"
+        self.claim(self.ada, {"filePath": path, "targetSections": [spelling]})
+        for section in inside + outside:
+            with self.subTest(spelling=spelling, section=section):
+                overlap = self.check_overlap(files=[{"filePath": path, "targetSections": [section]}])
+                self.assertEqual(overlap["canProceed"], section in outside)
+
+    def test_spellings_of_a_range(self):
+        for spelling in ("L10-40", "lines 10-40", "10:40", "10\N{EN DASH}40", "L10-L40"):
+            self.assert_spans(spelling, inside=["L10", "lines 20-30", "40"], outside=["L9", "41:50"])
+
+    def test_a_range_with_no_end(self):
+        self.assert_spans("L10-", inside=["L10", "L99999"], outside=["L9"])
+
+    def test_a_list_of_lines_spans_those_between(self):
+        self.assert_spans("L3,L70", inside=["L3", "L30", "L70"], outside=["L2", "L71"])
+
+    def test_a_star_meets_everything(self):
+        self.assert_spans("*", inside=["L1", "L500-600", "Cart::total", "*"], outside=[])

@@ -1,10 +1,12 @@
 """The raw protocol on `dibs mcp`."""
 
 import json
+import signal
 import subprocess
 
-from support.cases import FreshRepositoryCase, SharedServerCase, complete, status_of
+from support.cases import FreshRepositoryCase, SharedServerCase, claim, complete, status_of
 from support.messages import initialize, notification, request, tool_call
+from support.processes import signal_server
 from support.protocol_checks import ProtocolChecks
 
 from binary import DIBS
@@ -102,6 +104,20 @@ class PipedInputTest(FreshRepositoryCase):
         self.assertEqual([reply["id"] for reply in replies], list(range(201)))
         self.assertEqual({reply["jsonrpc"] for reply in replies}, {"2.0"})
         self.assertEqual({tool_result_of(reply)["status"] for reply in replies[1:]}, {"active"})
+
+    def test_a_call_is_answered_however_slow_the_server_is_after_the_input_ends(self):
+        client = self.connect()
+        held = claim(client, "ada", "a.ts")
+        signal_server(self.store, signal.SIGSTOP)
+        try:
+            pending = client.start_call("file_intent_get", id=held["id"])
+            client.process.stdin.close()
+            with self.assertRaises(subprocess.TimeoutExpired):
+                client.process.wait(1.5)  # Longer than the bridge stays for a wait.
+        finally:
+            signal_server(self.store, signal.SIGCONT)
+        self.assertEqual(tool_result_of(client.reply_to(pending))["id"], held["id"])
+        self.assertEqual(client.close(), 0)
 
     def test_empty_input_ends_the_bridge_in_silence(self):
         finished = self.repository.dibs("mcp")

@@ -128,6 +128,7 @@ class ProtocolChecks:
     def test_the_tool_list_is_small_and_flat(self):
         tools = self.exchange(request(1, "tools/list"))["result"]["tools"]
         self.assertEqual(sum(tool["name"].startswith("file_intent_") for tool in tools), 12)
+        self.assertEqual(sum(tool["name"].startswith("actionPlan_") for tool in tools), 8)
         text = json.dumps(tools, separators=(",", ":"), ensure_ascii=False)
-        self.assertLessEqual(len(text.encode()), 20 * 1024)
+        self.assertLessEqual(len(text.encode()), 20_000)
         self.assertNotRegex(text, r'"(\$ref|anyOf|oneOf|allOf|outputSchema)":|"type":\[')
