@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(dibs VERSION 0.1.0 LANGUAGES CXX)
+project(dibs VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/grammars.cmake)
 
 # One library for each layer. Each may use only those before it.
 function(dibs_layer name)
@@ -16,7 +17,9 @@ target_include_directories(dibs_messages PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(dibs_messages PUBLIC cxx_std_20)
 dibs_layer(rules PUBLIC dibs_messages)
 dibs_layer(persistence PUBLIC dibs_rules PRIVATE PkgConfig::RocksDB Threads::Threads)
-dibs_layer(analysis PUBLIC dibs_persistence PRIVATE Boost::url)
+dibs_layer(analysis PUBLIC dibs_persistence PRIVATE Boost::url dibs_grammars tree_sitter OpenSSL::Crypto
+                                                    PkgConfig::Toml)
+target_include_directories(dibs_analysis PRIVATE ${PROJECT_BINARY_DIR}/generated)
 dibs_layer(actors PUBLIC dibs_analysis PRIVATE caf)
 add_library(dibs::engine ALIAS dibs_actors)
 
@@ -31,12 +34,16 @@ add_executable(dibs-server ${sources})
 target_link_libraries(dibs-server PRIVATE mimalloc dibs_transports dibs::engine caf Boost::url
                                           OpenSSL::Crypto)
 
+add_executable(dibs-receipts transports/receipts/main.cpp)
+target_link_libraries(dibs-receipts PRIVATE dibs_analysis)
+
 file(GLOB sources CONFIGURE_DEPENDS transports/cli/*.cpp)
 add_executable(dibs ${sources})
 target_link_libraries(dibs PRIVATE dibs_transports CLI11::CLI11)
-# It uses nothing of RocksDB, and must not load it.
+# They use nothing of RocksDB, and must not load it.
 target_link_options(dibs PRIVATE LINKER:--as-needed)
-add_dependencies(dibs dibs-server)
+target_link_options(dibs-receipts PRIVATE LINKER:--as-needed)
+add_dependencies(dibs dibs-server dibs-receipts)
 
 if(PROJECT_IS_TOP_LEVEL)
   enable_testing()

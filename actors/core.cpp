@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "actors/changes/desk.hpp"
 #include "actors/lists.hpp"
 #include "actors/router.hpp"
+#include "analysis/qualify.hpp"
 #include "analysis/repository.hpp"
 #include "analysis/resolve_paths.hpp"
 #include "messages/tools/admit.hpp"
+#include "rules/help.hpp"
 #include "rules/status.hpp"
 
 namespace dibs::actors {
@@ -36,6 +39,8 @@ Core::Core(EngineOptions options) : options_(std::move(options)) {
   commons_.roster.recall(snapshot.checkpoint.last_calls);
   if (!snapshot.checkpoint.last_calls.empty()) note_silence({});
   for (const CallRemembered& call : snapshot.remembered_calls) commons_.remembered.apply(call);
+  desk_ = std::make_unique<Desk>(*this, *options_.system, location.store);
+  if (!snapshot.checkpoint.open_changes.empty()) desk_->expect_changes();
   router_ = std::make_unique<Router>(*this, *options_.system);
   router_->restore(std::move(snapshot));
 }
@@ -51,21 +56,42 @@ void Core::submit(const rules::RequestRef& request) {
   }
   if (is_stopping_)
     return finish(*request, {Refusal{Code::unavailable, "dibs is stopping. Try again."}});
-  if (auto problem = admit(*request)) return finish(*request, {std::move(*problem)});
+  const Result<bool> needs_qualifying = admit(*request);
+  if (!needs_qualifying) return finish(*request, {needs_qualifying.refusal()});
+  if (*needs_qualifying) return desk_->qualify_and_route(request);
+  if (Desk::handles(request->command)) return desk_->submit(request);
+  if (const auto* help = std::get_if<Help>(&request->command))
+    return finish(*request, {rules::guide_to(*help)});
   if (is_list(request->command)) return list(request);
   const auto* status = std::get_if<GetStatus>(&request->command);
   if (status != nullptr && !status->environment_id) return gather_status(request);
   router_->send(request);
 }
 
-Problem Core::admit(rules::Request& request) const {
+void Core::submit_inner(const rules::RequestRef& request) {
+  ++calls_in_flight_;
+  route(request);
+}
+
+void Core::route(const rules::RequestRef& request) {
+  router_->send(request);
+}
+
+Result<bool> Core::admit(rules::Request& request) const {
   Caller& caller = request.caller;
-  if (auto problem = tools::check_bounds(request.command)) return problem;
+  if (auto problem = tools::check_bounds(request.command)) return *problem;
   caller.retry = tools::retry_key(request.command, caller);
-  const std::filesystem::path& worktree = caller.worktree ? *caller.worktree : worktree_;
-  return tools::resolve_file_lists(request.command, [&](Files& files, const tools::Place& place) {
-    return analysis::resolve_paths(files, worktree, place);
-  });
+  const std::filesystem::path& worktree = worktree_of(caller);
+  caller.worktree_key = analysis::worktree_key(worktree);
+  bool has_bare_sections = false;
+  const Problem problem =
+      tools::resolve_file_lists(request.command, [&](Files& files, const tools::Place& place) {
+        Problem fault = analysis::resolve_paths(files, worktree, place);
+        if (!fault) desk_->note_claim(files, worktree);
+        has_bare_sections = has_bare_sections || analysis::has_bare_sections(files);
+        return fault;
+      });
+  return problem ? *problem : Result{has_bare_sections};
 }
 
 void Core::commit(rules::Decision decision) {
@@ -166,6 +192,7 @@ void Core::stop() {
   for (std::size_t calls = calls_in_flight_; calls > 0; calls = calls_in_flight_) {
     calls_in_flight_.wait(calls);
   }
+  desk_.reset();
   router_->end_environments();
   if (auto calls = commons_.roster.last_calls(); !calls.empty()) note_silence(std::move(calls));
   store_.reset();

@@ -8,6 +8,7 @@
 
 namespace dibs::actors {
 
+class Desk;
 class Router;
 
 /// A call's way in and out: admission, then its environment, then the journal, then its reply.
@@ -17,6 +18,14 @@ class Core {
   ~Core();
 
   void submit(const rules::RequestRef& request);
+
+  /// For a call that the engine makes itself, which needs no admission.
+  void submit_inner(const rules::RequestRef& request);
+
+  /// Sends a call that has been admitted to its environment.
+  void route(const rules::RequestRef& request);
+
+  void finish(rules::Request& request, Outcome outcome);
 
   /// Journals an environment's decision, and gives its answers once that is synced.
   void commit(rules::Decision decision);
@@ -30,15 +39,19 @@ class Core {
   void stop();
 
   rules::Commons& commons() { return commons_; }
+  persistence::Store& store() { return *store_; }
+  [[nodiscard]] const std::filesystem::path& worktree_of(const Caller& caller) const {
+    return caller.worktree ? *caller.worktree : worktree_;
+  }
   Clock& clock() { return *options_.clock; }
 
  private:
-  [[nodiscard]] Problem admit(rules::Request& request) const;
+  /// Says whether its sections are still to be qualified.
+  [[nodiscard]] Result<bool> admit(rules::Request& request) const;
   void look_up(const rules::RequestRef& request);
   void list(const rules::RequestRef& request);
   void note_silence(std::vector<LastCall> last_calls);
   void gather_status(const rules::RequestRef& request);
-  void finish(rules::Request& request, Outcome outcome);
   void fail(rules::Request& request);
 
   EngineOptions options_;
@@ -46,6 +59,7 @@ class Core {
   rules::Commons commons_;
   std::unique_ptr<Router> router_;
   std::unique_ptr<persistence::Store> store_;
+  std::unique_ptr<Desk> desk_;
   std::atomic<std::size_t> calls_in_flight_ = 0;
   std::atomic<bool> is_stopping_ = false;
   /// Every environment has journalled what fell due while the engine was down.

@@ -1,5 +1,7 @@
 #include "analysis/repository.hpp"
 
+#include <xxhash.h>
+
 #include "messages/text.hpp"
 #include "persistence/files.hpp"
 
@@ -36,16 +38,23 @@ Location find_outside_git(const fs::path& start) {
 
 }  // namespace
 
+std::uint64_t worktree_key(const fs::path& top) {
+  return XXH3_64bits(top.c_str(), top.native().size());
+}
+
+std::optional<fs::path> git_directory(const fs::path& top) {
+  if (is_directory_at(top / ".git")) return top / ".git";
+  constexpr std::string_view prefix = "gitdir:";
+  const auto link = read_file(top / ".git");
+  if (!link || !link->starts_with(prefix)) return std::nullopt;
+  return top / trim(std::string_view{*link}.substr(prefix.size()));
+}
+
 std::optional<fs::path> common_git_directory(const fs::path& top) {
-  fs::path git = top / ".git";
-  if (!is_directory_at(git)) {
-    constexpr std::string_view prefix = "gitdir:";
-    const auto link = read_file(git);
-    if (!link || !link->starts_with(prefix)) return std::nullopt;
-    git = top / trim(std::string_view{*link}.substr(prefix.size()));
-  }
-  if (const auto common = read_file(git / "commondir")) git /= trim(*common);
-  return is_git_directory(git) ? std::optional{fs::canonical(git)} : std::nullopt;
+  auto git = git_directory(top);
+  if (!git) return std::nullopt;
+  if (const auto common = read_file(*git / "commondir")) *git /= trim(*common);
+  return is_git_directory(*git) ? std::optional{fs::canonical(*git)} : std::nullopt;
 }
 
 Location locate(const fs::path& directory, const fs::path& store) {

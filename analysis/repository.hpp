@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
@@ -16,6 +17,12 @@ struct Location {
 /// Finds the worktree that holds `directory`, and its store: `store` if that is not empty.
 /// Throws if `directory` is not one.
 Location locate(const std::filesystem::path& directory, const std::filesystem::path& store = {});
+
+/// Stands for a worktree in stored intents.
+std::uint64_t worktree_key(const std::filesystem::path& top);
+
+/// A worktree's own git directory, with its HEAD and index, if `top` is the top of one.
+std::optional<std::filesystem::path> git_directory(const std::filesystem::path& top);
 
 /// The git directory that all worktrees share, if `top` is the top of one.
 std::optional<std::filesystem::path> common_git_directory(const std::filesystem::path& top);

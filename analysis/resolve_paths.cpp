@@ -167,13 +167,14 @@ Result<std::string> resolve_path(std::string_view spelled, const fs::path& workt
   return tidy ? with_disk_facts(std::move(*tidy), worktree) : tidy;
 }
 
-Problem resolve_paths(Files& files, const fs::path& worktree, const tools::Place& place) {
+Problem resolve_paths(Files& files, const fs::path& worktree, const tools::Place& place,
+                      std::string_view path_field) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     auto path = resolve_path(files[i].file_path, worktree);
     if (!path) {
       const tools::Place entry = place.item(i);
-      return bad_argument(entry.field("filePath").text(), path.refusal().message,
-                          path.refusal().code);
+      return bad_argument((path_field.empty() ? entry : entry.field(path_field)).text(),
+                          path.refusal().message, path.refusal().code);
     }
     files[i].file_path = std::move(*path);
   }

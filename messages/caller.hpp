@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -29,6 +30,10 @@ struct Caller {
   std::optional<RetryKey> retry;
   /// Stopped once nobody listens for the reply, so that a wait no longer takes what it waits for.
   std::stop_token listening;
+  /// Told how many files a long analysis has parsed, of how many. It is called on several threads.
+  std::function<void(std::size_t done, std::size_t all)> progress;
+  /// Set by the engine, from `worktree`.
+  std::uint64_t worktree_key = 0;
 };
 
 }  // namespace dibs

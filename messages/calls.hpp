@@ -1,6 +1,7 @@
 #pragma once
 
 #include "messages/caller.hpp"
+#include "messages/changes/commands.hpp"
 #include "messages/intents/commands.hpp"
 #include "messages/plans/commands.hpp"
 #include "messages/refusal.hpp"
@@ -13,11 +14,13 @@ using Command =
     std::variant<CreateIntent, WaitForIntent, CompleteIntent, CancelIntent, UpdateIntent, GetIntent,
                  CheckOverlap, GetBlocked, ListIntents, GetByAgent, GetHeldFiles, DeleteIntent,
                  CreatePlan, ClaimNext, UpdateTask, AddTask, GetPlan, ListPlans, UpdatePlan,
-                 DeletePlan, GetStatus>;
+                 DeletePlan, StartChange, FinishChange, ManageChange, AnalyzeRepository, Recall,
+                 Remember, Help, GetStatus, ListReceipts>;
 
 using Reply =
     std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent, Plan,
-                 PlanWithTasks, PlanPage, Task, UpdatedTask, Handout, DeletedPlan, Status>;
+                 PlanWithTasks, PlanPage, Task, UpdatedTask, Handout, DeletedPlan, Change, Verdict,
+                 Managed, Analysis, Recollection, Memory, Guide, Status, ReceiptPage>;
 
 enum class NoticeKind : std::uint8_t { granted, expired, closed, waited_for };
 constexpr auto names_of(NoticeKind) {

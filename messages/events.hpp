@@ -1,6 +1,7 @@
 #pragma once
 
 #include "messages/caller.hpp"
+#include "messages/changes/events.hpp"
 #include "messages/intents/events.hpp"
 #include "messages/plans/events.hpp"
 
@@ -11,8 +12,9 @@ struct Subject {
   std::optional<IntentId> intent;
   std::optional<std::string> plan_id;
   std::optional<std::string> task_id;
+  std::optional<MemoryId> memory;
 };
-BOOST_DESCRIBE_STRUCT(Subject, (), (intent, plan_id, task_id))
+BOOST_DESCRIBE_STRUCT(Subject, (), (intent, plan_id, task_id, memory))
 
 /// A call that its sender may repeat has changed something.
 struct CallRemembered {
@@ -39,6 +41,7 @@ struct SilenceNoted {
 BOOST_DESCRIBE_STRUCT(SilenceNoted, (), (at, last_calls))
 
 /// One entry of the journal.
-using Event = std::variant<IntentEvent, CallRemembered, SilenceNoted, PlanChanged, PlanDeleted>;
+using Event =
+    std::variant<IntentEvent, CallRemembered, SilenceNoted, PlanChanged, PlanDeleted, ChangeEvent>;
 
 }  // namespace dibs

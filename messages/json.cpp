@@ -25,7 +25,6 @@ void append_quoted(std::string& text, std::string_view content) {
 }
 
 json::value parse_json(std::string_view text, json::error_code& error, json::storage_ptr storage) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   json::parse_options options;
   options.max_depth = limits::json_depth;

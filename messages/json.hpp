@@ -61,7 +61,7 @@ std::string_view key_of(JsonStyle style) {
 
 /// How much of a field's text a list's item shows. Names and paths are never cut.
 constexpr std::size_t bytes_shown_in_lists(std::string_view field) {
-  if (field == "result") return 2000;
+  if (field == "result" || field == "statement") return 2000;
   return field == "description" ? 300 : std::string_view::npos;
 }
 
@@ -70,11 +70,16 @@ template <class T>
 std::size_t items_shown(const T& list, std::string_view field, JsonStyle style) {
   if (!style.is_reply || is_a<T, PageItems>) return list.size();
   const std::size_t most = std::min(list.size(), limits::inner_list_items);
-  constexpr std::size_t bytes_of_files = 600;
+  const std::size_t most_bytes = field == "files" ? 600 : limits::page_bytes / 2;
   std::size_t bytes = 0;
-  for (std::size_t i = 0; style.inside_list && field == "files" && i < most; ++i) {
-    if (bytes > bytes_of_files) return i;
+  for (std::size_t i = 0;
+       ((style.inside_list && field == "files") || field == "dependency_results") && i < most;
+       ++i) {
+    if (bytes > most_bytes) return i;
     if constexpr (requires { list[i].file_path; }) bytes += list[i].file_path.size();
+    if constexpr (requires { list[i].result; })
+      bytes +=
+          list[i].result ? std::min(list[i].result->size(), bytes_shown_in_lists("result")) : 0;
     if constexpr (requires { list[i].size(); }) bytes += list[i].size();
   }
   return most;
@@ -120,6 +125,7 @@ void write_member(json::object& out, const T& value, JsonStyle style, json::arra
 
 template <class T>
 void write_members(json::object& out, const T& value, JsonStyle style) {
+  if constexpr (requires { T::is_snake_case; }) style.camel_case = false;
   json::array shortened(out.storage());
   out.reserve(out.size() + boost::mp11::mp_size<AllMembersOf<T>>::value);
   boost::mp11::mp_for_each<AllMembersOf<T>>([&]<class Member>(Member) {

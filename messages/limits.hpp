@@ -28,6 +28,11 @@ inline constexpr std::size_t patterns = 1000;
 inline constexpr std::size_t tasks = 250'000;
 inline constexpr std::size_t dependencies = 10'000;
 
+/// A larger source file gets the scope check alone.
+inline constexpr std::size_t parsed_bytes = kibibyte * kibibyte;
+/// The lines of a larger file are not counted.
+inline constexpr std::size_t compared_bytes = 8 * parsed_bytes;
+
 inline constexpr double wait_seconds = 50;
 /// A hundred years: keeps every deadline within what a clock can hold.
 inline constexpr double minutes = 100.0 * 365 * 24 * 60;

@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <memory>
 
@@ -104,6 +105,16 @@ std::string printable(std::string_view text) {
     text.remove_prefix(length);
   }
   return shown;
+}
+
+std::string as_utf8(std::string_view text) {
+  return is_utf8(text) ? std::string{text} : printable(text);
+}
+
+std::string plain_lines(std::string text) {
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  if (text.find('\r') != std::string::npos) boost::algorithm::replace_all(text, "\r\n", "\n");
+  return text;
 }
 
 std::size_t display_width(std::string_view text) {

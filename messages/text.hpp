@@ -6,6 +6,8 @@
 
 namespace dibs {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 
@@ -23,6 +25,12 @@ std::string_view shorten(std::string_view text, std::size_t bytes);
 
 /// `text` with control and direction characters spelled as escapes, safe to show in a terminal.
 std::string printable(std::string_view text);
+
+/// `text` itself, or if it is not UTF-8, its printable form. File names need not be.
+std::string as_utf8(std::string_view text);
+
+/// Without a byte order mark, and with LF for each CRLF.
+std::string plain_lines(std::string text);
 
 /// How many columns of a terminal `text` takes.
 std::size_t display_width(std::string_view text);

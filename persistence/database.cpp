@@ -36,8 +36,8 @@ rocksdb::DBOptions database_options() {
   rocksdb::DBOptions options;
   options.create_if_missing = true;
   options.create_missing_column_families = true;
-  // Keeps the history's large writes from holding up a commit. Each family has a single writer,
-  // and the history's is also its only reader, so none sees a write half done.
+  // Keeps the history's large writes from holding up a commit. The history's one writer is also
+  // its only reader, and all else is written a key at a time, so none sees a write half done.
   options.unordered_write = true;
   options.max_open_files = 256;
   options.keep_log_file_num = 2;
@@ -93,8 +93,10 @@ rocksdb::Status Database::open(const fs::path& path, rocksdb::WALRecoveryMode mo
   options.env = environment_.get();
   options.wal_recovery_mode = mode;
   std::vector<rocksdb::ColumnFamilyDescriptor> families{
-      {rocksdb::kDefaultColumnFamilyName, family_options()}, {"history", family_options()}};
-  families.back().options.merge_operator = postings_merger();
+      {rocksdb::kDefaultColumnFamilyName, family_options()},
+      {"history", family_options()},
+      {"keepsakes", family_options()}};
+  families[1].options.merge_operator = postings_merger();
   rocksdb::DB* opened = nullptr;
   rocksdb::Status status =
       is_read_only ? rocksdb::DB::OpenForReadOnly(options, path, families, &families_, &opened)

@@ -30,7 +30,8 @@ Number read_ordered(std::string_view bytes) {
   return boost::endian::big_to_native(number);
 }
 
-/// A store's RocksDB: the log, which is the truth, and the history that is derived from it.
+/// A store's RocksDB: the log, which is the truth, the history that is derived from it, and what
+/// analysis keeps.
 class Database {
  public:
   static constexpr int format = 1;
@@ -44,6 +45,8 @@ class Database {
   rocksdb::DB* operator->() const { return db_.get(); }
   [[nodiscard]] rocksdb::ColumnFamilyHandle* log() const { return families_[0]; }
   [[nodiscard]] rocksdb::ColumnFamilyHandle* history() const { return families_[1]; }
+
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* keepsakes() const { return families_[2]; }
 
   Mark& mark() { return mark_; }
 

@@ -1,6 +1,7 @@
 #include "persistence/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <cstdlib>
 
@@ -19,6 +20,14 @@ void make_store_directory(const fs::path& store) {
 std::optional<std::string> read_file(const fs::path& file) {
   const Descriptor in{::open(file.c_str(), O_RDONLY | O_CLOEXEC)};
   return in ? std::optional{read_to_end(in.get())} : std::nullopt;
+}
+
+std::optional<std::string> read_regular_file(const fs::path& file, std::size_t most_bytes) {
+  const Descriptor in{::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)};
+  struct stat status {};
+  const bool fits = in && ::fstat(in.get(), &status) == 0 && S_ISREG(status.st_mode) &&
+                    std::cmp_less_equal(status.st_size, most_bytes);
+  return fits ? std::optional{read_to_end(in.get())} : std::nullopt;
 }
 
 std::string read_or_create(const fs::path& file, std::string_view content) {

@@ -12,6 +12,10 @@ void make_store_directory(const std::filesystem::path& store);
 /// A file's whole content; empty if it cannot be read.
 std::optional<std::string> read_file(const std::filesystem::path& file);
 
+/// The same for a regular file of at most `most_bytes`. It follows no link, and waits for no pipe.
+std::optional<std::string> read_regular_file(const std::filesystem::path& file,
+                                             std::size_t most_bytes);
+
 /// Gives `file` this content unless it exists, and returns what it then holds. The file is private,
 /// synced, and never seen half written, even when processes race to make it.
 std::string read_or_create(const std::filesystem::path& file, std::string_view content);

@@ -4,6 +4,7 @@
 
 #include "persistence/codec.hpp"
 #include "persistence/database.hpp"
+#include "rules/intents/lifecycle.hpp"
 
 namespace dibs::persistence {
 namespace {
@@ -34,6 +35,7 @@ void History::apply(std::span<const Event> events, std::uint64_t sequence) {
 
 void History::apply(const IntentEvent& event) {
   const Intent* intent = intents_.apply(event);
+  if (rules::ends_intent(event)) std::erase(checkpoint_.open_changes, rules::subject_of(event));
   if (intent == nullptr) return;
   checkpoint_.last_intent_id = std::max(checkpoint_.last_intent_id, intent->id.value);
   checkpoint_.last_fence = std::max(checkpoint_.last_fence, intent->fence.value_or(0));
@@ -48,6 +50,28 @@ void History::apply(const PlanChanged& event) {
   checkpoint_.last_plan_serial = std::max(checkpoint_.last_plan_serial, event.plan.value);
 }
 
+void History::apply(const ChangeEvent& event) {
+  changes_.apply(event);
+  if (const auto* receipt = std::get_if<ReceiptIssued>(&event))
+    checkpoint_.last_receipt = receipt->reference;
+  const auto* change = std::get_if<ChangeWritten>(&event);
+  const IntentRef intent = change == nullptr ? nullptr : intents_.find(change->record->id);
+  auto& open = checkpoint_.open_changes;
+  if (intent && is_live(intent->status) && std::ranges::count(open, intent->id) == 0)
+    open.push_back(intent->id);
+}
+
+const ChangeHistory& History::changes() {
+  flush();
+  return changes_;
+}
+
+void History::intents_held_since(Instant time, const std::function<bool(IntentRef)>& visit) {
+  flush();
+  intents_.search({.status = {IntentStatus::active}}, {checkpoint_.last_intent_id}, visit);
+  intents_.search({}, {checkpoint_.last_intent_id}, visit, time);
+}
+
 const PlanHistory& History::plans() {
   flush();
   return plans_;
@@ -58,6 +82,7 @@ void History::flush() {
   rocksdb::WriteBatch batch;
   intents_.flush(batch);
   plans_.flush(batch);
+  changes_.flush(batch);
   flush_calls(batch);
   std::string bytes;
   check(batch.Put(database_.history(), checkpoint_key, encode(checkpoint_, bytes)));

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "messages/events.hpp"
+#include "persistence/change_history.hpp"
 #include "persistence/intent_history.hpp"
 #include "persistence/plan_history.hpp"
 
@@ -15,9 +16,13 @@ struct Checkpoint {
   std::uint64_t last_fence = 0;
   std::uint64_t last_plan_serial = 0;
   std::vector<LastCall> last_calls;
+  /// Controlled changes whose intents are live.
+  std::vector<IntentId> open_changes;
+  std::optional<ReceiptReference> last_receipt;
 };
 BOOST_DESCRIBE_STRUCT(Checkpoint, (),
-                      (sequence, last_intent_id, last_fence, last_plan_serial, last_calls))
+                      (sequence, last_intent_id, last_fence, last_plan_serial, last_calls,
+                       open_changes, last_receipt))
 
 /// All that an engine keeps in memory, as of the end of the log.
 struct Snapshot {
@@ -51,14 +56,26 @@ class History {
   void search_intents(const ListIntents& filters, IntentId newest,
                       const std::function<bool(IntentRef)>& visit);
 
-  /// Up to date with all that has been applied.
+  /// Visits the intents that are active, or were closed at `time` or later.
+  void intents_held_since(Instant time, const std::function<bool(IntentRef)>& visit);
+
+  /// These are up to date with all that has been applied.
   const PlanHistory& plans();
+  const ChangeHistory& changes();
+
+  [[nodiscard]] const std::vector<IntentId>& open_changes() const {
+    return checkpoint_.open_changes;
+  }
+  [[nodiscard]] std::optional<ReceiptReference> last_receipt() const {
+    return checkpoint_.last_receipt;
+  }
 
  private:
   void apply(const IntentEvent& event);
   void apply(const CallRemembered& call);
   void apply(const SilenceNoted& silence) { checkpoint_.last_calls = silence.last_calls; }
   void apply(const PlanChanged& event);
+  void apply(const ChangeEvent& event);
   void apply(const PlanDeleted& event) { plans_.apply(event); }
   void flush_calls(rocksdb::WriteBatch& batch);
 
@@ -67,6 +84,7 @@ class History {
   std::uint64_t flushed_sequence_ = 0;
   IntentHistory intents_;
   PlanHistory plans_;
+  ChangeHistory changes_{database_};
   HashMap<std::uint64_t, CallRemembered> calls_;
   Instant next_call_purge_;
 };

@@ -32,7 +32,8 @@ class IntentHistory {
   /// Visits the flushed intents that pass the filters, from `newest` down, while `visit` returns
   /// true.
   void search(const ListIntents& filters, IntentId newest,
-              const std::function<bool(IntentRef)>& visit) const;
+              const std::function<bool(IntentRef)>& visit,
+              std::optional<Instant> closed_since = {}) const;
 
  private:
   struct Change {

@@ -29,8 +29,11 @@ std::string gram_term(std::size_t bucket) {
   return term;
 }
 
-std::string time_term(Instant time) {
-  std::string term = "c";
+constexpr char created = 'c';
+constexpr char closed = 'x';
+
+std::string time_term(char kind, Instant time) {
+  std::string term{kind};
   append_ordered(term,
                  static_cast<std::uint64_t>(std::max(time, Instant{}).time_since_epoch().count()));
   return term;
@@ -71,7 +74,8 @@ void IndexWriter::add(const Intent& intent) {
   post_member(terms_[status_term(static_cast<std::size_t>(intent.status))], id);
   post_member(terms_['a' + intent.claimed_by], id);
   post_member(terms_['e' + intent.environment_id], id);
-  post_member(terms_[time_term(intent.created_at)], id);
+  post_member(terms_[time_term(created, intent.created_at)], id);
+  if (intent.closed_at) post_member(terms_[time_term(closed, *intent.closed_at)], id);
   std::bitset<gram_buckets> posted;
   for (const FileEntry& entry : intent.files) {
     for_each_gram(searched_form(entry), [&](std::size_t bucket) {
@@ -91,8 +95,10 @@ void IndexWriter::write(const Database& database, rocksdb::WriteBatch& batch) co
   }
 }
 
-IndexQuery::IndexQuery(const ListIntents& filters)
-    : filters_(filters), path_part_(fold(filters.file_path_contains.value_or(""))) {
+IndexQuery::IndexQuery(const ListIntents& filters, std::optional<Instant> closed_since)
+    : filters_(filters),
+      closed_since_(closed_since),
+      path_part_(fold(filters.file_path_contains.value_or(""))) {
   std::ranges::replace(path_part_, '\\', '/');
   for (std::size_t status = 0; status < statuses; ++status) {
     if (filters.status.empty() || std::ranges::count(filters.status, IntentStatus(status)) > 0) {
@@ -119,16 +125,21 @@ BlockMembers IndexQuery::candidates(const Database& database, std::uint64_t bloc
   for (const std::string& term : all_of_) {
     if ((candidates &= members_of(term)).none()) return {};
   }
-  if (filters_.created_after || filters_.created_before) {
-    BlockMembers in_time;
-    database.scan(key_in(block, time_term(filters_.created_after.value_or(Instant{}))),
-                  key_in(block, time_term(filters_.created_before.value_or(never))),
+  const auto members_between = [&](char kind, Instant first, Instant end) {
+    BlockMembers members;
+    database.scan(key_in(block, time_term(kind, first)), key_in(block, time_term(kind, end)),
                   [&](auto /*key*/, std::string_view postings) {
-                    read_postings(postings, in_time);
+                    read_postings(postings, members);
                     return true;
                   });
-    if ((candidates &= in_time).none()) return {};
+    return members;
+  };
+  if (filters_.created_after || filters_.created_before) {
+    candidates &= members_between(created, filters_.created_after.value_or(Instant{}),
+                                  filters_.created_before.value_or(never));
   }
+  if (closed_since_) candidates &= members_between(closed, *closed_since_, never);
+  if (candidates.none()) return {};
   BlockMembers in_status;
   for (const std::string& term : any_of_) in_status |= members_of(term);
   return candidates & in_status;

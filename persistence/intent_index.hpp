@@ -7,8 +7,8 @@
 #include "persistence/postings.hpp"
 #include "rules/hash_map.hpp"
 
-/// The posting lists of intents: by status, agent, environment, time of creation, and the hashed
-/// three-byte runs of their paths, which serve a search for any part of a path.
+/// The posting lists of intents: by status, agent, environment, times of creation and closing, and
+/// the hashed three-byte runs of their paths, which serve a search for any part of a path.
 namespace dibs::persistence {
 
 /// Keys start with their block, so that new writes land at the end and old files are left alone.
@@ -35,7 +35,7 @@ class IndexWriter {
 /// A list's filters, ready to be put to the index and to the records that it points to.
 class IndexQuery {
  public:
-  explicit IndexQuery(const ListIntents& filters);
+  IndexQuery(const ListIntents& filters, std::optional<Instant> closed_since);
 
   /// Includes every intent of the block that passes.
   [[nodiscard]] BlockMembers candidates(const Database& database, std::uint64_t block) const;
@@ -43,6 +43,7 @@ class IndexQuery {
 
  private:
   const ListIntents& filters_;
+  std::optional<Instant> closed_since_;
   std::string path_part_;
   std::vector<std::string> any_of_;
   std::vector<std::string> all_of_;

@@ -62,6 +62,8 @@ class Store::Threads {
 
   void sync(bool may_block) { journal_->start(may_block); }
 
+  [[nodiscard]] const Keepsakes& keepsakes() const { return keepsakes_; }
+
   void read(Read read) { follower_->push(std::move(read)); }
 
  private:
@@ -122,6 +124,7 @@ class Store::Threads {
   Database database_;
   Log log_;
   History history_;
+  Keepsakes keepsakes_{database_};
   std::atomic<bool> has_failed_ = false;
   std::atomic<std::size_t> unsynced_ = 0;
   std::size_t bytes_waiting_ = 0;
@@ -144,6 +147,10 @@ void Store::commit(std::vector<Event> events, std::function<void(bool)> done) {
 
 void Store::sync(bool may_block) {
   threads_->sync(may_block);
+}
+
+const Keepsakes& Store::keepsakes() const {
+  return threads_->keepsakes();
 }
 
 void Store::read(std::function<void(History&)> query, std::function<void()> fail) {

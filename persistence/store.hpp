@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "persistence/history.hpp"
+#include "persistence/keepsakes.hpp"
 
 namespace rocksdb {
 class Env;
@@ -43,6 +44,8 @@ class Store {
   /// Runs `query` on the history's thread, where it sees every commit that is done and nothing that
   /// is unsynced. `fail` runs instead of it, or after it if it throws.
   void read(std::function<void(History&)> query, std::function<void()> fail);
+
+  [[nodiscard]] const Keepsakes& keepsakes() const;
 
  private:
   class Threads;

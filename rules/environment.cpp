@@ -14,7 +14,10 @@ Subject subject_of(const Command& command, const Reply& reply) {
   Subject subject;
   const auto note = [&]<class T>(const T& value) {
     if constexpr (requires { value.plan_id; }) subject.plan_id = value.plan_id;
-    if constexpr (requires { IntentId{value.id}; }) subject.intent = value.id;
+    if constexpr (requires {
+                    { value.id } -> std::same_as<const IntentId&>;
+                  })
+      subject.intent = value.id;
     if constexpr (std::is_base_of_v<Task, T>) subject.task_id = value.id;
     if constexpr (std::is_same_v<T, Handout>) {
       if (value.task) subject = {value.task->intent_id, subject.plan_id, value.task->id};
@@ -68,8 +71,10 @@ Async<bool> Environment::serve(RequestRef request) {
   const auto repeated = retry ? commons_.remembered.recall(*retry, turn_.now) : std::nullopt;
   Async<MaybeReply> deciding = repeated ? repeat(*repeated, request) : dispatch(request);
   MaybeReply reply = co_await deciding;
-  if (reply && retry && !repeated && turn_.decision.events.size() > events_before) {
-    remember(*retry, request->command, *reply);
+  if (auto& events = turn_.decision.events; reply && !repeated && events.size() > events_before) {
+    if (request->inner != nullptr)
+      std::ranges::move(std::exchange(request->inner->riders, {}), std::back_inserter(events));
+    if (retry) remember(*retry, request->command, *reply);
   }
   if (reply) turn_.decision.answers.push_back({request, {std::move(*reply)}});
   if (!is_settled()) co_await settle();

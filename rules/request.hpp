@@ -22,6 +22,14 @@ struct ArchivedPlan {
   std::shared_ptr<WholePlan> plan;
 };
 
+/// What only the engine's own calls can ask for.
+struct InnerTerms {
+  /// Taken from here and committed with the call's events, if it has any.
+  std::vector<Event> riders;
+  /// With an update: the agent that owns the intent from now on, through this call's connection.
+  std::optional<std::string> heir;
+};
+
 /// A call on its way through the engine.
 struct Request {
   /// Within bounds, and with tidy paths.
@@ -34,6 +42,7 @@ struct Request {
   std::optional<ArchivedPlan> archived_plan;
   /// Set once a `claim_next` has been parked.
   std::optional<Instant> waits_until;
+  InnerTerms* inner = nullptr;
 };
 
 using RequestRef = std::shared_ptr<Request>;

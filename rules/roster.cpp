@@ -112,10 +112,10 @@ void Roster::heard_from(const std::string& agent, std::optional<SessionId> sessi
   if (known != nullptr && known->enrolments > 0) hear(*known, session, now);
 }
 
-Instant Roster::gone_at(const std::string& agent) const {
+Instant Roster::gone_at(const std::string& agent, Instant if_untracked) const {
   const std::lock_guard lock{mutex_};
   const Agent* known = find_in(agents_, agent);
-  if (known == nullptr || known->enrolments == 0) return never;
+  if (known == nullptr || known->enrolments == 0) return if_untracked;
   if (!known->session) return known->last_call + gone_after_silence;
   const Session& session = sessions_.at(*known->session);
   return session.connections > 0 ? never : session.closed_at + gone_after_closing;

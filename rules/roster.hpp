@@ -36,7 +36,8 @@ class Roster {
   void restore(const std::string& agent, std::optional<SessionId> session, Instant now);
 
   /// From when the agent counts as gone, unless it is heard from first.
-  [[nodiscard]] Instant gone_at(const std::string& agent) const;
+  /// `if_untracked` is the answer for an agent that owns nothing.
+  [[nodiscard]] Instant gone_at(const std::string& agent, Instant if_untracked = never) const;
 
   /// Replaces an untold notice of the same kind about the same intent.
   void notify(const std::string& agent, Notice notice);

@@ -23,6 +23,8 @@ enum class Kind : std::uint16_t {
   stop = 3,
   /// The same, unless the server runs in the foreground: then it sends this frame back.
   make_way = 4,
+  /// From the server: an MCP notification, ahead of the answer to a payload.
+  notification = 5,
 };
 
 struct Header {

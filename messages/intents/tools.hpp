@@ -11,12 +11,15 @@ inline constexpr std::string_view files_help =
 inline constexpr std::string_view environment_help = "Environments never see each other's intents.";
 
 template <>
-inline constexpr auto declaration<FileEntry> = object(
-    required("filePath", &FileEntry::file_path, "", a_path).also("path"),
-    optional("intentLevel", &FileEntry::intent_level, "1 read, 2 minor, 3 moderate, 4 exclusive.",
-             between(level::read, level::major)),
-    optional("targetSections", &FileEntry::target_sections, "Only these symbols or lines (L10-40).",
-             {.items = limits::sections, .may_be_empty = true}));
+inline constexpr auto declaration<FileEntry> =
+    object(required("filePath", &FileEntry::file_path, "", a_path).also("path"),
+           optional("intentLevel", &FileEntry::intent_level,
+                    "1 read, 2 minor, 3 moderate, 4 exclusive.",
+                    between(level::read, level::major)),
+           optional("targetSections", &FileEntry::target_sections,
+                    "Only these symbols or lines (L10-40).",
+                    {.items = limits::sections, .may_be_empty = true}))
+        .or_just_its_first();
 
 template <>
 inline constexpr auto declaration<CreateIntent> = tool(

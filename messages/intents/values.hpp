@@ -88,6 +88,13 @@ struct TaskLink {
 };
 BOOST_DESCRIBE_STRUCT(TaskLink, (), (plan_id, task, task_id))
 
+/// What an active intent held before an update.
+struct EarlierFiles {
+  Files files;
+  Instant until;
+};
+BOOST_DESCRIBE_STRUCT(EarlierFiles, (), (files, until))
+
 /// An intent as stored: what callers see, and what only the rules need.
 struct IntentRecord : Intent {
   /// The stdio connection through which it was made.
@@ -95,8 +102,13 @@ struct IntentRecord : Intent {
   /// Granted from the queue, and no call has named it since.
   bool awaits_pickup = false;
   std::optional<TaskLink> task;
+  /// Stands for the worktree in which it was made.
+  std::uint64_t worktree_key = 0;
+  /// The last few, oldest first. A verdict asks who held a file when it changed.
+  std::vector<EarlierFiles> earlier_files;
 };
-BOOST_DESCRIBE_STRUCT(IntentRecord, (Intent), (session, awaits_pickup, task))
+BOOST_DESCRIBE_STRUCT(IntentRecord, (Intent),
+                      (session, awaits_pickup, task, worktree_key, earlier_files))
 
 /// Records are immutable, so threads share them freely.
 using IntentRef = std::shared_ptr<const IntentRecord>;

@@ -16,8 +16,8 @@ constexpr auto names_of(TaskStatus) {
   return std::to_array<std::string_view>(
       {"pending", "blocked", "in-progress", "completed", "failed", "cancelled"});
 }
-constexpr std::pair<std::string_view, TaskStatus> other_spelling_of(TaskStatus) {
-  return {"skipped", TaskStatus::cancelled};
+constexpr auto other_spellings_of(TaskStatus) {
+  return std::array{std::pair{std::string_view{"skipped"}, TaskStatus::cancelled}};
 }
 
 constexpr bool is_finished(TaskStatus status) {

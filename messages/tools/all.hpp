@@ -2,6 +2,7 @@
 
 /// The declarations of every alternative of `Command`.
 #include "messages/calls.hpp"
+#include "messages/changes/tools.hpp"
 #include "messages/intents/tools.hpp"
 #include "messages/plans/tools.hpp"
 

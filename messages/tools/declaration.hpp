@@ -52,6 +52,13 @@ struct Field {
   std::string_view alias;
   bool is_listed = true;
 
+  /// Without its help, which another tool gives.
+  [[nodiscard]] constexpr Field briefly() const {
+    Field copy = *this;
+    copy.help = {};
+    return copy;
+  }
+
   /// Accepted, and not advertised.
   [[nodiscard]] constexpr Field unlisted() const {
     Field copy = *this;
@@ -94,11 +101,16 @@ template <class... Fields>
 struct Declaration {
   About about;
   std::tuple<Fields...> fields;
-  /// A key that existing callers send, and that means nothing here.
+  /// Keys that existing callers send, and that mean nothing here, with spaces between them.
   std::string_view ignored;
+  /// Its first field's value may stand for the whole object.
+  bool may_be_just_its_first = false;
 
-  [[nodiscard]] constexpr Declaration ignoring(std::string_view key) const {
-    return {about, fields, key};
+  [[nodiscard]] constexpr Declaration ignoring(std::string_view keys) const {
+    return {about, fields, keys};
+  }
+  [[nodiscard]] constexpr Declaration or_just_its_first() const {
+    return {about, fields, ignored, true};
   }
 };
 

@@ -54,7 +54,10 @@ std::optional<json::value> Decoder::minutes_in(const json::value& in) {
   return minutes ? std::optional<json::value>{*minutes} : std::nullopt;
 }
 
-void Decoder::ignore(std::string_view key, const Place& place) {
+void Decoder::ignore(std::string_view key, std::string_view harmless, const Place& place) {
+  if (!key.empty() &&
+      fmt::format(" {} ", harmless).find(fmt::format(" {} ", key)) != std::string::npos)
+    return;
   if (key == "explanation" || warnings.size() == limits::inner_list_items) return;
   const std::string_view name = key.empty() ? "\"\"" : shorten(key, limits::name_bytes);
   warnings.push_back("Ignored the unknown argument " + place.field(name).text() + '.');

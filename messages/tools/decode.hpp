@@ -52,7 +52,7 @@ class Decoder {
   /// The number that text such as `"1h 30m"` or `"15 minutes"` stands for.
   static std::optional<json::value> minutes_in(const json::value& in);
 
-  void ignore(std::string_view key, const Place& place);
+  void ignore(std::string_view key, std::string_view harmless, const Place& place);
 
   template <class E>
   static Problem read_enum(const json::value& in, E& out, const Place& place) {
@@ -62,9 +62,9 @@ class Decoder {
       out = static_cast<E>(i);
       return {};
     }
-    if constexpr (requires { other_spelling_of(out); }) {
-      const auto [spelling, value] = other_spelling_of(out);
-      if (in.is_string() && same_spelling(trim(in.get_string()), spelling)) {
+    if constexpr (requires { other_spellings_of(out); }) {
+      for (const auto& [spelling, value] : other_spellings_of(out)) {
+        if (!in.is_string() || !same_spelling(trim(in.get_string()), spelling)) continue;
         out = value;
         return {};
       }
@@ -89,16 +89,19 @@ class Decoder {
   template <class T>
   Problem read_object(const json::value& in, T& out, const Place& place) {
     if (const auto held = held_json(in, "{")) return read_object(*held, out, place);
-    if (is_broken_json(in)) return bad_argument(place.text(), "holds JSON that does not parse.");
-    if constexpr (std::is_same_v<T, FileEntry>) {
-      if (in.is_string()) return read(in, out.file_path, place);
+    if constexpr (declaration<T>.may_be_just_its_first) {
+      auto& first = out.*std::get<0>(declaration<T>.fields).member;
+      const bool is_list =
+          List<std::decay_t<decltype(first)>> && (in.is_array() || held_json(in, "["));
+      if (is_list || (in.is_string() && !is_broken_json(in))) return read(in, first, place);
     }
+    if (is_broken_json(in)) return bad_argument(place.text(), "holds JSON that does not parse.");
     if (!in.is_object()) return bad_argument(place.text(), "must be an object.");
 
     Problem problem;
     std::uint64_t given = 0;
     for (const auto& member : in.get_object()) {
-      bool is_known = !member.key().empty() && member.key() == declaration<T>.ignored;
+      bool is_known = false;
       std::uint64_t bit = 1;
       for_each_field<T>([&](const auto& field) {
         const std::uint64_t own_bit = std::exchange(bit, bit << 1);
@@ -111,7 +114,8 @@ class Decoder {
             read(minutes ? *minutes : member.value(), out.*field.member, place.field(field.name));
       });
       if (problem) return problem;
-      if (!is_known && !member.value().is_null()) ignore(member.key(), place);
+      if (!is_known && !member.value().is_null())
+        ignore(member.key(), declaration<T>.ignored, place);
     }
     for_each_field<T>([&](const auto& field) {
       if (!problem && field.is_required && (given & 1) == 0) {

@@ -14,6 +14,8 @@ std::size_t listed_bytes(const T& item) {
 template std::size_t listed_bytes(const Intent&);
 template std::size_t listed_bytes(const HeldFile&);
 template std::size_t listed_bytes(const Task&);
+template std::size_t listed_bytes(const Memory&);
+template std::size_t listed_bytes(const std::string&);
 template std::size_t listed_bytes(const PlanInBrief&);
 
 std::string tools::reply_json(const Outcome& outcome, const std::vector<std::string>& warnings) {
@@ -23,7 +25,10 @@ std::string tools::reply_json(const Outcome& outcome, const std::vector<std::str
   const bool is_refusal = std::holds_alternative<Refusal>(outcome.reply);
   write_json(is_refusal ? reply.emplace_object()["error"] : reply, outcome.reply, style);
   if (!outcome.notices.empty()) write_json(reply.get_object()["notices"], outcome.notices, style);
-  if (!warnings.empty()) write_json(reply.get_object()["warnings"], warnings, style);
+  for (const std::string& warning : warnings) {
+    json::value& all = reply.get_object()["warnings"];
+    (all.is_array() ? all.get_array() : all.emplace_array()).emplace_back(warning);
+  }
   std::string text;
   append_serialized(text, reply);
   return text;

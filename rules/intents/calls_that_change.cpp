@@ -8,6 +8,8 @@
 namespace dibs::rules {
 namespace {
 
+constexpr std::size_t earlier_files_kept = 16;
+
 bool all_true(const std::vector<bool>& flags) {
   return std::find(flags.begin(), flags.end(), false) == flags.end();
 }
@@ -15,6 +17,11 @@ bool all_true(const std::vector<bool>& flags) {
 std::shared_ptr<IntentRecord> updated(const IntentRecord& before, UpdateIntent& call, Instant now) {
   auto intent = std::make_shared<IntentRecord>(before);
   if (call.files) intent->files = std::move(*call.files);
+  if (before.status == IntentStatus::active && intent->files != before.files) {
+    auto& earlier = intent->earlier_files;
+    if (earlier.size() == earlier_files_kept) earlier.erase(earlier.begin());
+    earlier.push_back({before.files, now});
+  }
   if (call.description) intent->description = std::move(*call.description);
   if (call.estimated_duration) intent->estimated_duration = call.estimated_duration;
   intent->priority = call.priority.value_or(before.priority);
@@ -30,8 +37,7 @@ std::shared_ptr<IntentRecord> updated(const IntentRecord& before, UpdateIntent& 
 
 }  // namespace
 
-std::shared_ptr<IntentRecord> new_intent(CreateIntent call, std::optional<SessionId> session,
-                                         Instant now) {
+std::shared_ptr<IntentRecord> new_intent(CreateIntent call, const Caller& caller, Instant now) {
   auto intent = std::make_shared<IntentRecord>();
   intent->environment_id = std::move(call.environment_id);
   intent->files = std::move(call.files);
@@ -44,7 +50,8 @@ std::shared_ptr<IntentRecord> new_intent(CreateIntent call, std::optional<Sessio
   intent->max_auto_expire_minutes = call.max_auto_expire_minutes;
   intent->created_at = intent->updated_at = now;
   intent->expires_at = expiry_from(*intent, now);
-  intent->session = session;
+  intent->session = caller.session;
+  intent->worktree_key = caller.worktree_key;
   return intent;
 }
 
@@ -91,9 +98,8 @@ Async<MaybeReply> IntentCalls::decide(CreateIntent& call, const RequestRef& requ
   }
 
   const std::size_t events_before = turn_.decision.events.size();
-  const LiveIntent& live =
-      queue_.admit(new_intent(std::move(call), request->caller.session, turn_.now),
-                   std::move(footprint), findings);
+  const LiveIntent& live = queue_.admit(new_intent(std::move(call), request->caller, turn_.now),
+                                        std::move(footprint), findings);
   if (queue_.has_work_due()) co_await queue_.settle(live.record->id);
 
   const bool is_only_change = turn_.decision.events.size() == events_before + 1;
@@ -101,6 +107,14 @@ Async<MaybeReply> IntentCalls::decide(CreateIntent& call, const RequestRef& requ
   IntentReply reply = co_await describe(live, is_only_change ? &findings : nullptr);
   if (!live.is_active()) co_await report_deadlock(reply);
   co_return std::move(reply);
+}
+
+Async<bool> IntentCalls::meets_own_holders(const LiveIntent& intent) const {
+  const Probe as_a_stranger{&intent.footprint, intent.rank()};
+  const Findings findings = co_await queue_.survey(as_a_stranger);
+  co_return intent.is_active() && std::ranges::any_of(findings.hits, [&](const Hit& hit) {
+    return hit.is_blocking && hit.is_held && hit.rank.id != intent.record->id;
+  });
 }
 
 Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& request) {
@@ -112,6 +126,19 @@ Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& requ
   const LiveIntent& live = *ledger_.find(call.id);
   const bool names_files = call.files.has_value();
   const auto after = updated(*before, call, turn_.now);
+  if (request->inner != nullptr && request->inner->heir) {
+    after->claimed_by = *request->inner->heir;
+    after->session = request->caller.session;
+    if (auto problem = check_name(after->claimed_by, request->caller))
+      co_return std::move(*problem);
+    const bool would_clash = co_await meets_own_holders(live);
+    if (would_clash && after->claimed_by != before->claimed_by) {
+      co_return Refusal{
+          Code::conflict,
+          "Its owner holds some of its files through another intent too. Cancel that one first."};
+    }
+    commons_.roster.heard_from(after->claimed_by, after->session, turn_.now);
+  }
   if (live.is_active() && names_files) {
     const Footprint footprint = footprint_of(after->files);
     const Probe probe{&footprint, rank_of(*after), live.owner,

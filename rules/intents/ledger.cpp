@@ -56,11 +56,16 @@ IntentRef Ledger::apply(const IntentEvent& event, Instant now, Footprint footpri
   }
   LiveIntent& intent = *found->second;
   IntentRef after = evolve(intent.record, event);
-  if (after && is_live(after->status)) {
-    replace(intent, after);
-  } else {
+  if (!after || !is_live(after->status)) {
     leave(intent, now);
     intents_.erase(found);
+  } else if (after->claimed_by != intent.record->claimed_by ||
+             after->session != intent.record->session) {
+    leave(intent, now);
+    intent = {after, nullptr, footprint_of(after->files)};
+    enter(intent, now);
+  } else {
+    replace(intent, after);
   }
   return after;
 }

@@ -46,6 +46,15 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> lines_in(std::string_view
   return span;
 }
 
+template <class T, class Meet>
+bool any_pair(const std::vector<T>& left, const std::vector<T>& right, Meet meet) {
+  return std::ranges::any_of(left, [&](const T& a) {
+    return std::ranges::any_of(right, [&](const T& b) { return meet(a, b); });
+  });
+}
+
+}  // namespace
+
 std::string dotted_name(std::string_view name) {
   if (name.ends_with("()")) name.remove_suffix(2);
   std::string dotted = ".";
@@ -58,15 +67,6 @@ std::string dotted_name(std::string_view name) {
   if (dotted.back() != '.') dotted += '.';
   return dotted;
 }
-
-template <class T, class Meet>
-bool any_pair(const std::vector<T>& left, const std::vector<T>& right, Meet meet) {
-  return std::ranges::any_of(left, [&](const T& a) {
-    return std::ranges::any_of(right, [&](const T& b) { return meet(a, b); });
-  });
-}
-
-}  // namespace
 
 Sections::Sections(std::span<const std::string> spelled) {
   for (const std::string& section : spelled) {

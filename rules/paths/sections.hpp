@@ -7,6 +7,9 @@
 
 namespace dibs::rules {
 
+/// A name's parts between dots (`.button.render.`), so that "in a row in" is a substring.
+std::string dotted_name(std::string_view name);
+
 /// The parts of a file that one entry names: line ranges and symbols.
 class Sections {
  public:
@@ -25,7 +28,7 @@ class Sections {
   };
 
   std::vector<Range> ranges_;
-  /// Folded parts between dots (`.button.render.`), so that "in a row in" is a substring.
+  /// Folded and dotted.
   std::vector<std::string> names_;
 };
 

@@ -56,9 +56,9 @@ class PlanCalls {
 
   /// Asks the plan for a proposal and carries it out, intents included.
   template <class Propose>
-  Async<Result<Changed>> change_task(Resident& plan, const Propose& propose, const Caller* claimant,
+  Async<Result<Changed>> change_task(Resident& plan, const Propose& propose, const Caller& claimant,
                                      const ClaimNext& terms);
-  Async<Changed> start(Resident& plan, Proposal proposal, FileCheck check, const Caller* claimant,
+  Async<Changed> start(Resident& plan, Proposal proposal, FileCheck check, const Caller& claimant,
                        const ClaimNext& terms);
   static Changed carry_out(LivePlan& plan, Proposal& proposal, IntentId granted, Instant now,
                            std::optional<PlanChanged>& event);

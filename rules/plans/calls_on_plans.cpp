@@ -48,7 +48,7 @@ Async<MaybeReply> PlanCalls::decide(CreatePlan& call, const RequestRef& request)
   const std::vector<Work>& starts = loaded->second;
   std::vector<IntentId> intents(starts.size());
   for (std::size_t i = 0; i < starts.size(); ++i)
-    intents[i] = files_.grant(starts[i], checks[i], plan->id, {});
+    intents[i] = files_.grant(starts[i], checks[i], plan->id, on_behalf(request->caller));
   const auto conclude = [&](LivePlan& live) {
     for (std::size_t i = 0; i < starts.size(); ++i) {
       live.apply(changes.emplace_back(hand_out(live, starts[i], intents[i])), turn_.now);

@@ -65,11 +65,10 @@ PlanCalls::Changed PlanCalls::carry_out(LivePlan& plan, Proposal& proposal, Inte
 }
 
 Async<PlanCalls::Changed> PlanCalls::start(Resident& plan, Proposal proposal, FileCheck check,
-                                           const Caller* claimant, const ClaimNext& terms) {
+                                           const Caller& claimant, const ClaimNext& terms) {
   IntentId intent;
   if (proposal.start) {
-    intent = files_.grant(*proposal.start, check, plan.id,
-                          claimant == nullptr ? std::nullopt : claimant->session, terms);
+    intent = files_.grant(*proposal.start, check, plan.id, claimant, terms);
   }
   std::optional<PlanChanged> event;
   const auto apply = [&](LivePlan& live) {
@@ -80,10 +79,9 @@ Async<PlanCalls::Changed> PlanCalls::start(Resident& plan, Proposal proposal, Fi
   co_return changed;
 }
 
-/// `claimant` is null when a task is imported for someone else, whose connection this is not.
 template <class Propose>
 Async<Result<PlanCalls::Changed>> PlanCalls::change_task(Resident& plan, const Propose& propose,
-                                                         const Caller* claimant,
+                                                         const Caller& claimant,
                                                          const ClaimNext& terms) {
   std::optional<PlanChanged> event;
   std::optional<Changed> changed;
@@ -98,7 +96,7 @@ Async<Result<PlanCalls::Changed>> PlanCalls::change_task(Resident& plan, const P
 
   if (const auto& work = proposal->start) {
     if (auto problem =
-            claimant == nullptr ? Problem{} : intents_.check_name(work->agent, *claimant)) {
+            proposal->is_import ? Problem{} : intents_.check_name(work->agent, claimant)) {
       co_return std::move(*problem);
     }
     FileCheck check = co_await files_.check(*work);
@@ -118,7 +116,8 @@ Async<MaybeReply> PlanCalls::decide(AddTask& call, const RequestRef& request) {
   const auto propose = [&](const LivePlan& live) {
     return propose_addition(live, std::move(call.task));
   };
-  auto changed = co_await change_task(*plan, propose, nullptr, no_expiry);
+  const Caller assignee = on_behalf(request->caller);
+  auto changed = co_await change_task(*plan, propose, assignee, no_expiry);
   if (!changed) co_return changed.refusal();
   co_return Task{std::move(changed->task)};
 }
@@ -128,7 +127,7 @@ Async<MaybeReply> PlanCalls::decide(UpdateTask& call, const RequestRef& request)
   Resident* plan = co_await residents_.fetch(call.plan_id, request, otherwise);
   if (plan == nullptr) co_return otherwise;
   const auto propose = [&](const LivePlan& live) { return propose_update(live, call, turn_.now); };
-  auto changed = co_await change_task(*plan, propose, &request->caller, no_expiry);
+  auto changed = co_await change_task(*plan, propose, request->caller, no_expiry);
   if (!changed) co_return changed.refusal();
   co_return std::move(changed->task);
 }
@@ -163,7 +162,7 @@ Async<Handout> PlanCalls::hand_out_best(Resident& plan, const ClaimNext& call,
     FileCheck check = co_await files_.check(work);
     if (!check.findings.is_blocked()) {
       proposal.task = work.task;
-      Changed started = co_await start(plan, std::move(proposal), std::move(check), &caller, call);
+      Changed started = co_await start(plan, std::move(proposal), std::move(check), caller, call);
       co_return co_await as_handout(std::move(started));
     }
     candidates.learn(work, check.findings);
@@ -189,7 +188,7 @@ Async<MaybeReply> PlanCalls::decide(const ClaimNext& call, const RequestRef& req
     const auto propose = [&](const LivePlan& live) {
       return propose_update(live, update, turn_.now);
     };
-    auto started = co_await change_task(*plan, propose, &caller, call);
+    auto started = co_await change_task(*plan, propose, caller, call);
     if (!started) co_return started.refusal();
     co_return co_await as_handout(std::move(*started));
   }

@@ -111,7 +111,10 @@ Handout explain_idleness(LivePlan& plan, const std::string& agent, std::string_v
   }
   for (const auto& [assignee, tasks] : plan.order(now).ready_by_agent()) {
     if (assignee.empty() || assignee == agent) continue;
-    (plan.roster().gone_at(assignee) <= now ? orphaned : reserved)
+    // An assignee that was still calling would have taken its task by now.
+    (plan.roster().gone_at(assignee, stored.progress.updated_at + Roster::gone_after_silence) <= now
+         ? orphaned
+         : reserved)
         .add("{} for {}", graph[tasks.begin()->task].id, assignee);
   }
 

@@ -222,7 +222,7 @@ Result<std::pair<std::vector<PlanChange>, std::vector<Work>>> load_new_plan(
 
 Result<Proposal> propose_addition(const LivePlan& plan, TaskFields fields) {
   const TaskGraph& graph = plan.graph();
-  Proposal proposal{graph.size()};
+  Proposal proposal{.task = graph.size(), .is_import = true};
   if (graph.size() == limits::tasks) {
     return Refusal{Code::limit, fmt::format("The plan is at the limit of {} tasks. Start another.",
                                             limits::tasks)};
@@ -275,7 +275,9 @@ Result<Proposal> propose_update(const LivePlan& plan, UpdateTask call, Instant n
     arrivals = std::move(*connected);
   }
   const bool is_reshaped = task.files != before.files || task.dependencies != before.dependencies;
-  if (is_running && !fields.status && (is_reshaped || fields.assigned_to)) {
+  const bool is_put_back =
+      fields.status == TaskStatus::pending || fields.status == TaskStatus::blocked;
+  if (is_running && !is_put_back && (is_reshaped || fields.assigned_to)) {
     return Refusal{
         Code::wrong_state,
         fmt::format(

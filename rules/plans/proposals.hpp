@@ -30,6 +30,8 @@ struct Proposal {
   std::vector<PlanChange> changes;
   /// The task is to be handed out, after the changes.
   std::optional<Work> start;
+  /// That is for another agent than the caller, who may well be connected under that name.
+  bool is_import = false;
   /// The task stops running.
   std::optional<IntentEnding> intent_ending;
 };

@@ -62,7 +62,7 @@ Problem TaskFiles::check_among_themselves(std::span<const Work> works,
 }
 
 IntentId TaskFiles::grant(const Work& work, FileCheck& check, const std::string& plan_id,
-                          std::optional<SessionId> session, const ClaimNext& terms) {
+                          const Caller& caller, const ClaimNext& terms) {
   auto intent = new_intent({.files = work.files,
                             .description = work.name,
                             .claimed_by = work.agent,
@@ -70,7 +70,7 @@ IntentId TaskFiles::grant(const Work& work, FileCheck& check, const std::string&
                             .priority = intent_priority(work.priority),
                             .auto_expire = terms.auto_expire,
                             .max_auto_expire_minutes = terms.max_auto_expire_minutes},
-                           session, turn_.now);
+                           caller, turn_.now);
   intent->task = {plan_id, work.task, work.id};
   return queue_.admit(intent, std::move(check.footprint), check.findings).record->id;
 }

@@ -11,6 +11,11 @@ struct FileCheck {
   Findings findings;
 };
 
+/// A task that is imported as running is for an agent whose connection is not the caller's.
+inline Caller on_behalf(const Caller& importer) {
+  return {.worktree_key = importer.worktree_key};
+}
+
 /// The intents' side of starting and stopping tasks.
 class TaskFiles {
  public:
@@ -29,7 +34,7 @@ class TaskFiles {
 
   /// Requires that the check found them free. `terms` gives the expiry.
   IntentId grant(const Work& work, FileCheck& check, const std::string& plan_id,
-                 std::optional<SessionId> session, const ClaimNext& terms = {});
+                 const Caller& caller, const ClaimNext& terms = {});
 
   /// Does nothing if the intent has ended already.
   void end(IntentId intent, IntentStatus ending, const std::optional<std::string>& by);

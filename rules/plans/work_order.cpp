@@ -144,7 +144,15 @@ std::vector<TaskIndex> WorkOrder::critical_path(std::size_t most) const {
     const std::pair chain{entries_[task].urgency.minus_chain, task};
     if (!entries_[task].is_finished && chain < longest) longest = chain;
   };
-  for (TaskIndex task = 0; task < graph_.size(); ++task) consider(task);
+  for (TaskIndex task = 0; task < graph_.size(); ++task) {
+    // A chain starts at its head, even if that takes no time.
+    const auto is_open = [&](const Dependency& dependency) {
+      return dependency.task && !entries_[*dependency.task].is_finished;
+    };
+    if (entries_[task].urgency.minus_chain < longest.first &&
+        std::ranges::none_of(graph_[task].dependencies, is_open))
+      consider(task);
+  }
   std::vector<TaskIndex> path;
   while (longest != none && path.size() < most) {
     path.push_back(std::exchange(longest, none).second);

@@ -74,6 +74,11 @@ std::vector<std::string> NaivePlans::Sheet::ready() const {
 std::vector<std::string> NaivePlans::Sheet::critical_path() const {
   std::vector<const Item*> choices(tasks.size());
   std::ranges::transform(tasks, choices.begin(), [](const Item& task) { return &task; });
+  for (const Item& task : tasks) {
+    for (const Item* dependent :
+         is_finished(task.status) ? std::vector<const Item*>{} : dependents(task))
+      std::erase(choices, dependent);
+  }
   for (std::vector<std::string> path;;) {
     std::erase_if(choices, [](const Item* task) { return is_finished(task->status); });
     if (choices.empty()) return path;
@@ -147,7 +152,7 @@ void NaivePlans::Sheet::announce(const Item& task) {
   }
 }
 
-bool NaivePlans::is_gone(const std::string& agent) const {
+bool NaivePlans::is_gone(const std::string& agent, bool if_it_owns_nothing) const {
   bool owns_something =
       std::ranges::any_of(intents_.records(), [&](const NaiveIntents::Record& record) {
         return record.claimed_by == agent && is_live(record.status) && !record.is_deleted;
@@ -156,7 +161,7 @@ bool NaivePlans::is_gone(const std::string& agent) const {
     for (const Item& task : plan.tasks)
       owns_something |= task.status == in_progress && task.assigned_to == agent;
   }
-  return owns_something && intents_.is_gone(agent);
+  return owns_something ? intents_.is_gone(agent) : if_it_owns_nothing;
 }
 
 std::optional<Code> NaivePlans::start(Sheet& plan, Item& task, const std::string& agent,
@@ -183,7 +188,7 @@ std::optional<Code> NaivePlans::start(Sheet& plan, Item& task, const std::string
 
 Reply NaivePlans::decide(const CreatePlan& call) {
   if (plans_.contains(call.plan_id.value_or(""))) return Refusal{Code::already_exists};
-  Sheet plan{call.environment_id, call.status};
+  Sheet plan{call.environment_id, call.status, intents_.now()};
   for (const TaskFields& fields : call.tasks) {
     plan.tasks.push_back(
         {{fields.id.value_or(""), fields.name.value_or("")}, {}, fields.status.value_or(pending)});
@@ -259,7 +264,8 @@ Reply NaivePlans::decide(const UpdateTask& call, Sheet& plan) {
   if (is_running && fields.assigned_to == runner) fields.assigned_to.reset();
   if (const auto code = plan.set_fields(*task, fields)) return Refusal{*code};
   const bool is_relinked = plan.shown(*task).dependencies != plan.shown(before).dependencies;
-  if (is_running && !wanted && (task->files != before.files || is_relinked || fields.assigned_to)) {
+  if (is_running && wanted != pending && wanted != blocked &&
+      (task->files != before.files || is_relinked || fields.assigned_to)) {
     return Refusal{Code::wrong_state};
   }
 
@@ -294,7 +300,9 @@ Reply NaivePlans::decide(const ClaimNext& call, Sheet& plan) {
         task == nullptr ? std::optional{Code::not_found} : start(plan, *task, call.agent_id, call);
     if (!code) return Handout{plan.shown(*task)};
     if (call.task_id) return Refusal{*code};
-    is_waiting = is_waiting || code == Code::conflict || !is_gone(task->assigned_to.value_or(""));
+    is_waiting = is_waiting || code == Code::conflict ||
+                 !is_gone(task->assigned_to.value_or(""),
+                          plan.changed_at + std::chrono::minutes{30} <= intents_.now());
   }
   bool is_done = true;
   for (const Item& task : plan.tasks) {
@@ -327,6 +335,8 @@ std::optional<Reply> NaivePlans::run(const Command& command) {
         return DeletedPlan{call.plan_id};
       } else {
         Reply reply = decide(call, plan);
+        if (plan.tasks != plans_.at(call.plan_id).tasks || std::is_same_v<Call, UpdatePlan>)
+          plan.changed_at = intents_.now();
         // Looking at it notes whether work has begun.
         if (!std::holds_alternative<Refusal>(reply)) decide(GetPlan{}, plans_[call.plan_id] = plan);
         return reply;
@@ -345,6 +355,7 @@ void NaivePlans::follow_intents() {
       if (intent.status == IntentStatus::completed ||
           (is_live(intent.status) && !intent.is_deleted))
         continue;
+      plan.changed_at = intents_.now();
       task.former_agents.insert(task.assigned_to.value_or(""));
       std::tie(task.status, task.assigned_to, task.intent_id) =
           std::tuple{pending, task.meant_for, std::nullopt};

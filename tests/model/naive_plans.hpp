@@ -28,11 +28,14 @@ class NaivePlans {
     std::optional<IntentId> intent_id;
     int attempts = 0;
     std::set<std::string> former_agents;
+
+    bool operator==(const Item&) const = default;
   };
 
   struct Sheet {
     std::string environment;
     PlanStatus given{};
+    Instant changed_at;
     bool has_begun = false;
     std::vector<Item> tasks;
 
@@ -64,7 +67,7 @@ class NaivePlans {
 
   std::optional<Code> start(Sheet& plan, Item& task, const std::string& agent,
                             const ClaimNext& terms);
-  [[nodiscard]] bool is_gone(const std::string& agent) const;
+  [[nodiscard]] bool is_gone(const std::string& agent, bool if_it_owns_nothing = false) const;
 
   NaiveIntents& intents_;
   std::map<std::string, Sheet> plans_;

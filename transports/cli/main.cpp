@@ -5,6 +5,7 @@
 
 #include "messages/text.hpp"
 #include "transports/cli/commands.hpp"
+#include "transports/cli/receipts.hpp"
 #include "transports/client/bridge.hpp"
 #include "transports/version.hpp"
 
@@ -27,10 +28,14 @@ int run(int argc, char** argv) {
   const auto location = [&] { return analysis::locate(root, store); };
 
   int exit_status = 0;
-  const auto command = [&](const char* name, const char* help, std::function<int()> action) {
-    return app.add_subcommand(name, help)->callback([&exit_status, action = std::move(action)] {
+  const auto command_of = [&](CLI::App& parent, const char* name, const char* help,
+                              std::function<int()> action) {
+    return parent.add_subcommand(name, help)->callback([&exit_status, action = std::move(action)] {
       exit_status = action();
     });
+  };
+  const auto command = [&](const char* name, const char* help, std::function<int()> action) {
+    return command_of(app, name, help, std::move(action));
   };
 
   command("mcp", "Speak MCP on standard input and output", [&] {
@@ -52,6 +57,37 @@ int run(int argc, char** argv) {
                            "Its arguments, or - to read them from standard input");
 
   command("tools", "Describe every tool", tools);
+
+  std::string subject;
+  std::string file;
+  std::string key;
+  CLI::App& receipt =
+      *app.add_subcommand("receipt", "Show, export and verify the receipts of accepted changes")
+           ->require_subcommand(1);
+  command_of(receipt, "show", "Print one for people",
+             [&] { return show_receipt(location(), subject); })
+      ->add_option("id", subject)
+      ->required();
+  command_of(receipt, "export", "Print all, as lines of JSON",
+             [&] { return export_receipts(location()); });
+  command_of(receipt, "key", "Print the public key that signs them",
+             [&] { return print_public_key(location()); });
+  auto* verify = command_of(receipt, "verify", "Check exported receipts; needs no store",
+                            [&] { return verify_receipts(file, key); });
+  verify->add_option("file", file, "Or - for standard input")->required();
+  auto* audit_command =
+      command("audit", "List the file changes in some commits that no receipt accounts for",
+              [&] { return audit(location(), subject, file, key); });
+  audit_command->add_option("range", subject, "Such as main..HEAD")->required();
+  audit_command->add_option("--receipts", file, "Exported receipts, in place of the store's")
+      ->type_name("FILE");
+  for (auto* checking : {verify, audit_command}) {
+    checking->add_option("--key", key, "The public key that must have signed them")
+        ->type_name("PUBLIC")
+        ->check([](const std::string& given) {
+          return trim(given).empty() ? "must not be empty" : "";
+        });
+  }
 
   std::string http;
   command("serve", "Run the server in the foreground", [&] { return serve(location(), http); })

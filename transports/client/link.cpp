@@ -2,6 +2,8 @@
 
 #include <boost/json.hpp>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "messages/limits.hpp"
@@ -15,6 +17,24 @@ namespace json = boost::json;
 
 /// A call that has outlived this many servers may be what ends them.
 constexpr int most_sends = 5;
+
+/// Draws progress notifications on standard error, and wipes them when anything else comes.
+class ProgressBar {
+ public:
+  void show(const json::value& message) {
+    const json::value* progress = message.as_object().if_contains("params");
+    if (std::exchange(is_drawn_, progress != nullptr)) fmt::print(stderr, "\r\x1b[K");
+    if (progress == nullptr) return;
+    constexpr std::size_t width = 30;
+    const auto done = progress->at("progress").to_number<std::size_t>();
+    const auto all = progress->at("total").to_number<std::size_t>();
+    fmt::print(stderr, "Parsing [{:<{}}] {}/{}", std::string(done * width / all, '#'), width, done,
+               all);
+  }
+
+ private:
+  bool is_drawn_ = false;
+};
 
 frames::Frame frame_in(std::string_view bytes) {
   return frames::take(bytes).value_or(frames::Frame{});
@@ -62,8 +82,7 @@ void Link::receive() {
   }
   std::string_view rest = unread_;
   while (const auto frame = frames::take(rest)) {
-    if (frame->header.kind != frames::Kind::payload) continue;
-    release(frame->header.slot);
+    if (frame->header.kind == frames::Kind::payload) release(frame->header.slot);
     if (!frame->body.empty()) on_response_(frame->body);
   }
   unread_.erase(0, unread_.size() - rest.size());
@@ -119,7 +138,8 @@ void Link::release(std::uint16_t slot) {
 
 ToolReply call_tool(const analysis::Location& location, std::string_view tool,
                     json::value arguments) {
-  const json::object params{{"name", tool}, {"arguments", std::move(arguments)}};
+  json::object params{{"name", tool}, {"arguments", std::move(arguments)}};
+  if (::isatty(STDERR_FILENO) == 1) params["_meta"].emplace_object()["progressToken"] = 1;
   const std::string request = json::serialize(
       json::object{{"jsonrpc", "2.0"}, {"id", 1}, {"method", "tools/call"}, {"params", params}});
   if (request.size() > limits::request_bytes) {
@@ -127,8 +147,9 @@ ToolReply call_tool(const analysis::Location& location, std::string_view tool,
   }
 
   json::value response;
+  ProgressBar bar;
   Link link{location, Link::Lifetime::brief,
-            [&](std::string_view text) { response = json::parse(text); },
+            [&](std::string_view text) { bar.show(response = json::parse(text)); },
             [](std::string_view /*payload*/, std::string_view cause) {
               throw std::runtime_error(std::string{cause});
             }};

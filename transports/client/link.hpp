@@ -21,8 +21,8 @@ class Link {
     lasting,
   };
 
-  /// `on_response` gets each response that is not empty. `on_failure` gets each payload that no
-  /// server could be found to answer.
+  /// `on_response` gets each response that is not empty, and each notification. `on_failure` gets
+  /// each payload that no server could be found to answer.
   Link(analysis::Location location, Lifetime lifetime,
        std::function<void(std::string_view response)> on_response,
        std::function<void(std::string_view payload, std::string_view cause)> on_failure);

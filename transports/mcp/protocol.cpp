@@ -146,7 +146,8 @@ class Request {
     if (tool == nullptr) {
       return refuse(fmt::format("Unknown tool \"{}\".", shorten(name, limits::name_bytes)));
     }
-    return ToolCall{std::move(addressee_), tool, &member(params_, "arguments")};
+    return ToolCall{std::move(addressee_), tool, &member(params_, "arguments"),
+                    id_in(member(meta_, "progressToken"))};
   }
 
   Response initialize() {
@@ -276,6 +277,13 @@ Response tool_response(const Addressee& addressee, const Outcome& outcome,
   if (std::holds_alternative<Refusal>(outcome.reply)) body += R"(,"isError":true)";
   body += "}}";
   return {std::move(body)};
+}
+
+std::string progress_notification(std::string_view token, std::size_t done, std::size_t all) {
+  return fmt::format(
+      R"({{"jsonrpc":"2.0","method":"notifications/progress","params":{{"progressToken":{},)"
+      R"("progress":{},"total":{},"message":"Parsing files"}}}})",
+      token, done, all);
 }
 
 Response too_large() {

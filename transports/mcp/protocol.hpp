@@ -47,6 +47,8 @@ struct ToolCall {
   const tools::Tool* tool = nullptr;
   /// Points into the payload.
   const boost::json::value* arguments = nullptr;
+  /// As JSON; empty if the client wants no progress.
+  std::string progress_token;
 };
 
 struct Cancellation {
@@ -71,6 +73,8 @@ Response join_responses(std::span<Response> responses, bool is_batch);
 
 Response tool_response(const Addressee& addressee, const Outcome& outcome,
                        const std::vector<std::string>& warnings);
+
+std::string progress_notification(std::string_view token, std::size_t done, std::size_t all);
 
 /// For a message past the size limit, which is not read.
 Response too_large();

@@ -36,6 +36,30 @@ struct Attachment {
   bool passes_waits_on = false;
 };
 
+struct Progressed {
+  std::shared_ptr<Exchange> exchange;
+  std::string notification;
+};
+
+/// Lets a report through a few times a second, and only once the work has proved slow.
+class ProgressPace {
+ public:
+  bool is_due(std::size_t done) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_ || done <= reported_) return false;
+    next_ = now + interval;
+    reported_ = done;
+    return true;
+  }
+
+  std::mutex mutex;
+
+ private:
+  static constexpr std::chrono::milliseconds interval{200};
+  std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + interval;
+  std::size_t reported_ = 0;
+};
+
 struct SessionOpened {
   SessionId session;
 };
@@ -53,6 +77,7 @@ using Flushed = std::shared_ptr<std::promise<void>>;
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(dibs::server::Delivery)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(dibs::server::Answered)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(dibs::server::SessionOpened)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(dibs::server::Progressed)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(dibs::server::HungUp)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(dibs::server::Flushed)
 
@@ -72,6 +97,7 @@ class AdapterActor final : public actors::StrictActor {
         [this](const Answered& call) {
           if (!call->wait || !attachment_->passes_waits_on) answer(*call);
         },
+        [](const Progressed& progress) { progress.exchange->peer->notify(progress.notification); },
         [this](const SessionOpened& opened) {
           if (engine() != nullptr) engine()->open_session(opened.session);
         },
@@ -122,6 +148,8 @@ class AdapterActor final : public actors::StrictActor {
       caller.listening = wait->second.get_token();
       peer.watch_for_hang_up();
     }
+    if (!request.progress_token.empty())
+      caller.progress = reporter(call->exchange, request.progress_token);
     // Each call of a batch is remembered by itself.
     if (caller.retry) caller.retry->slot += index << 16;
     engine()->submit(std::move(*decoded.command), std::move(caller),
@@ -131,6 +159,17 @@ class AdapterActor final : public actors::StrictActor {
                        // Moved, so that the peer is never destroyed on the engine's thread.
                        caf::anon_send(self, std::move(call));
                      });
+  }
+
+  decltype(Caller::progress) reporter(const std::shared_ptr<Exchange>& exchange,
+                                      const std::string& token) {
+    return [self = caf::actor_cast<caf::actor>(this), exchange = std::weak_ptr{exchange}, token,
+            pace = std::make_shared<ProgressPace>()](std::size_t done, std::size_t all) {
+      const std::lock_guard lock{pace->mutex};
+      if (pace->is_due(done))
+        caf::anon_send(self,
+                       Progressed{exchange.lock(), mcp::progress_notification(token, done, all)});
+    };
   }
 
   static void answer(Call& call) {

@@ -17,6 +17,9 @@ class Peer {
   /// Called once for each payload, with that payload's `slot`.
   virtual void respond(std::uint16_t slot, mcp::Response response) = 0;
 
+  /// Sends a notification about a payload that is still to be answered.
+  virtual void notify(std::string_view message) = 0;
+
   /// A call of this peer may now wait for long, so its hanging up has become worth knowing.
   virtual void watch_for_hang_up() {}
 

@@ -46,7 +46,19 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
       error_code closed;
       socket_.cancel(closed);
     }
+    if (is_streaming_) return stream(response.body, true);
     send(static_cast<http::status>(response.http_status), "application/json", response.body);
+  }
+
+  /// Turns the response into a stream of events, which ends with the connection.
+  void notify(std::string_view message) override {
+    if (!std::exchange(is_streaming_, true)) {
+      unsent_events_ =
+          "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nX-Accel-Buffering: "
+          "no\r\nConnection: close\r\n\r\n";
+      response_.clear();
+    }
+    stream(message, false);
   }
 
   void watch_for_hang_up() override {
@@ -93,8 +105,11 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
   void on_body(error_code error) {
     if (error) return refuse(error);
     auto& request = parser_->get();
-    server_.adapter_.deliver(
-        {shared_from_this(), 0, std::move(request.body()), {}, mcp_headers(request)});
+    Delivery delivery;
+    delivery.peer = shared_from_this();
+    delivery.payload = std::move(request.body());
+    delivery.headers = mcp_headers(request);
+    server_.adapter_.deliver(std::move(delivery));
   }
 
   void refuse(error_code error) {
@@ -122,6 +137,19 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
     asio::async_write(socket_, asio::buffer(response_), then(&Connection::on_sent));
   }
 
+  void stream(std::string_view message, bool is_last) {
+    if (!message.empty()) unsent_events_.append("data: ").append(message).append("\n\n");
+    keeps_alive_ = !is_last;
+    if (response_.empty()) on_streamed({});
+  }
+
+  void on_streamed(error_code error) {
+    response_ = std::exchange(unsent_events_, {});
+    if (!error && !response_.empty())
+      return asio::async_write(socket_, asio::buffer(response_), then(&Connection::on_streamed));
+    if (!keeps_alive_) on_sent(error);
+  }
+
   void on_sent(error_code error) {
     if (error) return;
     if (keeps_alive_) return read_header();
@@ -145,6 +173,8 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
   std::unique_ptr<Parser> parser_;
   std::string response_;
   bool keeps_alive_ = false;
+  bool is_streaming_ = false;
+  std::string unsent_events_;
   std::array<char, 1> peeked_{};
   bool is_watching_ = false;
 };

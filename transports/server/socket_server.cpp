@@ -34,6 +34,10 @@ class SocketServer::Connection final : public Peer,
     send({.kind = frames::Kind::payload, .slot = slot}, response.body);
   }
 
+  void notify(std::string_view message) override {
+    send({.kind = frames::Kind::notification}, message);
+  }
+
  private:
   /// Says whether the client keeps to the protocol.
   bool handle_frames() {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "actors/changes/repository_actor.hpp"
+#include "actors/changes/shared.hpp"
+
+namespace dibs::actors {
+
+/// Takes the calls that need a worktree to its repository actor. Safe on any thread.
+class Desk {
+ public:
+  Desk(Core& core, caf::actor_system& system, std::filesystem::path store);
+
+  static bool handles(const Command& command);
+  void submit(const rules::RequestRef& request);
+
+  /// Sends the call on to its environment once its section names are qualified, which takes
+  /// parsing.
+  void qualify_and_route(const rules::RequestRef& request);
+
+  /// To be called with each list of files that is about to be claimed.
+  void note_claim(const Files& files, const std::filesystem::path& worktree) {
+    shared_.fresh_edits.note(files, worktree);
+  }
+
+  void expect_changes() { shared_.fresh_edits.is_wanted = true; }
+
+ private:
+  void dispatch(const rules::RequestRef& request);
+  void run(const rules::RequestRef& request, analysis::Workspace& workspace);
+  void wait_then_promote(const rules::RequestRef& request, IntentId change,
+                         std::vector<Notice> notices);
+  std::function<void(WorkspaceJob)> repository_of(const std::filesystem::path& top);
+
+  /// Answers the request with the cause if `work` throws.
+  template <class Work>
+  void guarded(const rules::RequestRef& request, const Work& work);
+
+  caf::actor_system& system_;
+  DeskShared shared_;
+  std::mutex mutex_;
+  std::map<std::filesystem::path, std::function<void(WorkspaceJob)>> repositories_;
+  /// Last, so that its jobs have ended before what they use is destroyed.
+  WorkerPool pool_{8};
+};
+
+}  // namespace dibs::actors

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <future>
+
+#include "actors/core.hpp"
+
+namespace dibs::actors {
+
+/// The engine as a worker thread uses it, for one call. Each method blocks, and throws if the store
+/// has failed.
+class EnginePort {
+ public:
+  EnginePort(Core& core, Caller caller) : core_(core), caller_(std::move(caller)) {}
+
+  /// `command` must be within bounds, with tidy paths. Afterwards `terms` has lost the riders that
+  /// were committed with it.
+  template <class Call>
+  Result<typename Call::Reply> call(Call command, rules::InnerTerms& terms) {
+    Reply reply = submit(std::move(command), terms);
+    if (auto* refusal = std::get_if<Refusal>(&reply)) return std::move(*refusal);
+    return std::get<typename Call::Reply>(std::move(reply));
+  }
+
+  template <class Call>
+  Result<typename Call::Reply> call(Call command) {
+    rules::InnerTerms none;
+    return call(std::move(command), none);
+  }
+
+  /// Returns what `query(history)` does.
+  template <class Query>
+  auto read(const Query& query) {
+    const auto result =
+        std::make_shared<std::promise<std::invoke_result_t<Query, persistence::History&>>>();
+    auto future = result->get_future();
+    core_.store().read(
+        [&query, result](persistence::History& history) { result->set_value(query(history)); },
+        [result] { result->set_exception(store_failure()); });
+    return future.get();
+  }
+
+  void write(std::vector<Event> events) {
+    const auto done = std::make_shared<std::promise<void>>();
+    auto future = done->get_future();
+    core_.store().commit(std::move(events), [done](bool is_synced) {
+      is_synced ? done->set_value() : done->set_exception(store_failure());
+    });
+    core_.store().sync(true);
+    future.get();
+  }
+
+  [[nodiscard]] const Caller& caller() const { return caller_; }
+  [[nodiscard]] Instant now() const { return core_.clock().now(); }
+
+  /// Those that the inner calls brought.
+  std::vector<Notice> notices;
+
+ private:
+  static std::exception_ptr store_failure() {
+    return std::make_exception_ptr(std::runtime_error("the store failed"));
+  }
+
+  Reply submit(Command command, rules::InnerTerms& terms) {
+    const auto done = std::make_shared<std::promise<Outcome>>();
+    auto future = done->get_future();
+    // A repeat of the outer call must find the intent that it made. All else is safe to do again.
+    Caller caller = caller_;
+    if (!std::holds_alternative<CreateIntent>(command)) caller.retry.reset();
+    const auto request = std::make_shared<rules::Request>(
+        rules::Request{std::move(command), std::move(caller),
+                       [done](Outcome outcome) { done->set_value(std::move(outcome)); }});
+    request->inner = &terms;
+    core_.submit_inner(request);
+    Outcome outcome = future.get();
+    notices.insert(notices.end(), outcome.notices.begin(), outcome.notices.end());
+    return std::move(outcome.reply);
+  }
+
+  Core& core_;
+  Caller caller_;
+};
+
+}  // namespace dibs::actors

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include "actors/changes/calls.hpp"
+#include "analysis/git/baseline.hpp"
+#include "rules/changes/scope.hpp"
+#include "rules/intents/report.hpp"
+#include "rules/intents/wording.hpp"
+
+namespace dibs::actors {
+namespace {
+
+Result<Managed> managed(Result<Change> change) {
+  return change ? Result{Managed{std::move(*change)}} : change.refusal();
+}
+
+}  // namespace
+
+Result<Managed> ChangeCalls::run(const ManageChange& call) {
+  if (call.action == ChangeAction::queue || call.action == ChangeAction::declare)
+    return managed(run(StartChange{call}));
+  if (call.action == ChangeAction::list_workspace) return Managed{.changes = list_live()};
+  if (!call.intent_id)
+    return bad_argument("intent_id",
+                        fmt::format("is required for action {}.", name_of(call.action)));
+  const IntentId id = *call.intent_id;
+  if (call.action == ChangeAction::promote) return managed(promote(id));
+  if (call.action == ChangeAction::check) {
+    auto verdict = finish({.intent_id = id, .strictness = call.strictness}, true);
+    return verdict ? Result{Managed{.verdict = std::move(*verdict)}} : verdict.refusal();
+  }
+
+  const Controlled change = read_change(engine_, id);
+  if (!change.record || !change.intent) return change_not_found();
+  if (call.action == ChangeAction::recover)
+    return managed(recover(call, *change.record, *change.intent));
+  if (call.action == ChangeAction::clear)
+    return managed(clear(call, *change.record, *change.intent));
+  UpdateIntent renewal{.id = id, .auto_expire = true};
+  if (call.ttl_seconds) renewal.max_auto_expire_minutes = *call.ttl_seconds / 60;
+  const auto intent =
+      call.action == ChangeAction::renew ? engine_.call(renewal) : engine_.call(GetIntent{id});
+  if (!intent) return intent.refusal();
+  return Managed{summarise(*change.record, *intent)};
+}
+
+Change ChangeCalls::summarise(const ChangeRecord& record, const Intent& intent) const {
+  return {intent.status,
+          intent.status == IntentStatus::active && record.baseline,
+          intent.id,
+          intent.claimed_by,
+          record.scope,
+          record.purpose,
+          as_utf8(record.root),
+          intent.expires_at,
+          rules::present(intent, shared_.core.commons().roster, engine_.now()).owner_gone};
+}
+
+std::vector<Change> ChangeCalls::list_live() {
+  return engine_.read([this](persistence::History& history) {
+    std::vector<Change> changes;
+    for (const IntentId id : history.open_changes()) {
+      if (const auto record = history.changes().find(id))
+        changes.push_back(summarise(*record, *history.find_intent(id)));
+    }
+    return changes;
+  });
+}
+
+std::vector<std::string> ChangeCalls::edited_files(const ChangeRecord& record) {
+  if (!record.baseline || !std::filesystem::exists(root_)) return {};
+  const analysis::Snapshot now = workspace_.worktree().snapshot();
+  const auto changed =
+      analysis::unedited(workspace_.worktree(), *record.baseline, now).differences(now);
+  std::vector<std::string> own =
+      rules::sort_paths(changed, record, {}, {}, other_holders(record, record.baseline->at)).own;
+  std::ranges::transform(own, own.begin(), as_utf8);
+  return own;
+}
+
+Result<Change> ChangeCalls::clear(const StartChange& call, const ChangeRecord& record,
+                                  const IntentRecord& intent) {
+  std::vector<std::string> left_behind = edited_files(record);
+  const auto cancelled =
+      engine_.call(CancelIntent{intent.id, call.agent.value_or(intent.claimed_by)});
+  if (!cancelled) return cancelled.refusal();
+  Change change = summarise(record, *cancelled);
+  if (!left_behind.empty())
+    change.next_step =
+        "These edits are still on disk, and now unclaimed. Revert those that you made and do not "
+        "want.";
+  change.edited_files = std::move(left_behind);
+  return change;
+}
+
+Result<Change> ChangeCalls::recover(const StartChange& call, ChangeRecord record,
+                                    const IntentRecord& intent) {
+  if (record.successor) {
+    return Refusal{Code::wrong_state, fmt::format("{} has been recovered already, as {}.",
+                                                  record.id.text(), record.successor->text())};
+  }
+  const bool has_expired = intent.status == IntentStatus::expired;
+  if (!has_expired && !is_live(intent.status)) return rules::not_in_state_to("recover", intent);
+  if (!has_expired && shared_.core.commons().roster.gone_at(intent.claimed_by) > engine_.now()) {
+    return Refusal{
+        Code::not_owner,
+        fmt::format("{} is still at work on {}. Queue for its files with start_controlled_change.",
+                    intent.claimed_by, intent.id.text())};
+  }
+
+  ChangeRecord heir = record;
+  heir.named_agent = call.agent;
+  heir.session = engine_.caller().session;
+  heir.has_recorded_recovery = !has_expired;
+  const auto take_over = [&]() -> Result<Change> {
+    StartChange again = call;
+    again.priority = call.priority.value_or(intent.priority);
+    again.ttl_seconds = call.ttl_seconds.value_or(intent.max_auto_expire_minutes * 60);
+    if (has_expired) return open(again, heir);
+    // A task's intent keeps its agent's name, which the task bears too.
+    rules::InnerTerms terms{
+        {written(heir)}, intent.task ? intent.claimed_by : call.agent.value_or(intent.claimed_by)};
+    const auto taken = engine_.call(
+        UpdateIntent{.id = intent.id, .files = intent.files, .auto_expire = true}, terms);
+    return taken ? proceed(heir, *taken, false) : taken.refusal();
+  };
+  Result<Change> change = take_over();
+  if (!change) return change;
+
+  change->edited_files = edited_files(record);
+  if (record.has_recorded_recovery && !has_expired) return change;
+  if (has_expired) record.successor = change->intent_id;
+  const std::string statement = fmt::format("A change of {} was left unfinished, and recovered: {}",
+                                            intent.claimed_by, record.purpose);
+  const std::vector<std::string> subjects = rules::allowed_paths(record.scope);
+  record_incident(
+      has_expired ? std::move(record) : read_change(engine_, intent.id).record.value_or(heir),
+      statement, subjects, change->agent);
+  return change;
+}
+
+}  // namespace dibs::actors

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "actors/core.hpp"
+#include "analysis/facts/fact_cache.hpp"
+#include "analysis/git/worktree.hpp"
+#include "rules/changes/memory.hpp"
+
+namespace dibs::actors {
+
+/// Files that had just been edited when they were claimed. File times are too coarse to tell an
+/// edit made a moment before a claim, which the claim does not excuse, from one made a moment
+/// after.
+class FreshEdits {
+ public:
+  /// Set while some change may be open. Until then a claim costs nothing here.
+  std::atomic<bool> is_wanted = false;
+
+  void note(const Files& files, const std::filesystem::path& worktree) {
+    if (!is_wanted) return;
+    const auto now = std::chrono::system_clock::now();
+    for (const FileEntry& entry : files) {
+      const std::filesystem::path file = worktree / entry.file_path;
+      const analysis::Signature signature = analysis::signature_of(file);
+      if (signature.changed_at + 2 * analysis::file_clock_lag < now) continue;
+      const std::lock_guard lock{mutex_};
+      if (seen_.size() == most_kept) seen_.clear();
+      seen_[file.native()] = signature;
+    }
+  }
+
+  [[nodiscard]] bool came_before_its_claim(const std::filesystem::path& file,
+                                           const analysis::Signature& signature) const {
+    const std::lock_guard lock{mutex_};
+    const analysis::Signature* seen = find_in(seen_, file.native());
+    return seen != nullptr && *seen == signature;
+  }
+
+ private:
+  static constexpr std::size_t most_kept = 100'000;
+
+  mutable std::mutex mutex_;
+  StringMap<analysis::Signature> seen_;
+};
+
+/// What the workers of all worktrees have in common.
+struct DeskShared {
+  Core& core;
+  std::filesystem::path store;
+  analysis::FactCache facts;
+  FreshEdits fresh_edits;
+
+  /// Held from numbering a receipt or a memory record until it is committed. It guards `memory`.
+  std::mutex records_mutex;
+  /// Read from the history on first use.
+  std::optional<rules::MemoryBook> memory;
+};
+
+}  // namespace dibs::actors

@@ -1,0 +1,51 @@
+#include "analysis/git/line_counts.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fstream>
+
+#include "analysis/git/git.hpp"
+#include "persistence/descriptor.hpp"
+
+namespace dibs::analysis {
+
+namespace fs = std::filesystem;
+
+std::vector<LineCounts> count_changed_lines(
+    std::span<const std::pair<std::string, std::string>> texts, const fs::path& scratch) {
+  std::vector<LineCounts> counts(texts.size());
+  if (texts.empty()) return counts;
+  std::string name = scratch / "diff-XXXXXX";
+  checked(::mkdtemp(name.data()) == nullptr ? -1 : 0, "cannot write in " + scratch.string());
+  const std::unique_ptr<const fs::path, void (*)(const fs::path*)> sides{
+      new fs::path{name}, [](const fs::path* path) {
+        std::error_code in_use;
+        fs::remove_all(*path, in_use);
+        delete path;
+      }};
+  fs::create_directory(*sides / "a");
+  fs::create_directory(*sides / "b");
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    std::ofstream{*sides / "a" / std::to_string(i)} << texts[i].first;
+    std::ofstream{*sides / "b" / std::to_string(i)} << texts[i].second;
+  }
+
+  const std::string printed = run_git(
+      *sides, {{"diff", "--no-index", "--numstat", "-z", "--no-renames", "--no-textconv", "a", "b"},
+               {},
+               1});
+  const auto number_in = [](std::string_view text) {
+    std::size_t number = 0;
+    std::from_chars(text.begin(), text.end(), number);
+    return number;
+  };
+  // Each entry is "added TAB removed TAB NUL a/N NUL b/N NUL".
+  for (std::string_view rest = printed; !rest.empty();) {
+    const LineCounts count{number_in(take_field(rest, '\t')), number_in(take_field(rest, '\0'))};
+    take_field(rest, '\0');
+    counts.at(number_in(take_field(rest, '\0').substr(2))) = count;
+  }
+  return counts;
+}
+
+}  // namespace dibs::analysis
