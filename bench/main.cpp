@@ -15,7 +15,8 @@ int run(int argc, char** argv) {
   const std::vector<Section> sections{{"throughput", measure_throughput},
                                       {"scaling", measure_scaling},
                                       {"footprint", measure_footprint},
-                                      {"plans", measure_plans}};
+                                      {"plans", measure_plans},
+                                      {"changes", measure_changes}};
   Settings settings;
   std::vector<std::string> chosen;
   std::string directory = "build";

@@ -11,14 +11,6 @@ constexpr std::string_view initialize =
 constexpr std::string_view initialized =
     R"({"jsonrpc":"2.0","method":"notifications/initialized"})";
 
-std::string tool_call(std::string_view tool, const std::string& arguments) {
-  static std::uint64_t last_id = 0;
-  return fmt::format(
-      FMT_COMPILE(
-          R"({{"jsonrpc":"2.0","id":{},"method":"tools/call","params":{{"name":"{}","arguments":{{{}}}}}}})"),
-      ++last_id, tool, arguments);
-}
-
 std::string request_of(const Agent& agent) {
   const auto& [a, b, c] = agent.files;
   if (agent.step == Agent::Step::claim) {
@@ -36,7 +28,23 @@ std::string request_of(const Agent& agent) {
                                                        agent.intent, agent.name));
 }
 
-/// Searches rather than parses, to leave the processors to the servers.
+Agent::Verdict judge(const std::string& response, Agent& agent) {
+  const std::string_view reply = after(response, "structuredContent");
+  agent.intent = first_value(reply, R"("id":")");
+  const bool is_queued = first_value(reply, R"("status":")") == "queued";
+  return is_queued ? Agent::Verdict::queued : Agent::Verdict::succeeded;
+}
+
+}  // namespace
+
+std::string tool_call(std::string_view tool, const std::string& arguments) {
+  static std::uint64_t last_id = 0;
+  return fmt::format(
+      FMT_COMPILE(
+          R"({{"jsonrpc":"2.0","id":{},"method":"tools/call","params":{{"name":"{}","arguments":{{{}}}}}}})"),
+      ++last_id, tool, arguments);
+}
+
 std::string_view after(std::string_view text, std::string_view key) {
   const auto* start =
       static_cast<const char*>(::memmem(text.data(), text.size(), key.data(), key.size()));
@@ -48,15 +56,6 @@ std::string_view first_value(std::string_view reply, std::string_view key) {
   const std::string_view rest = after(reply, key);
   return rest.substr(0, rest.find('"'));
 }
-
-Agent::Verdict judge(const std::string& response, Agent& agent) {
-  const std::string_view reply = after(response, "structuredContent");
-  agent.intent = first_value(reply, R"("id":")");
-  const bool is_queued = first_value(reply, R"("status":")") == "queued";
-  return is_queued ? Agent::Verdict::queued : Agent::Verdict::succeeded;
-}
-
-}  // namespace
 
 Wire mcp_over_stdio(const Process& bridge) {
   Wire wire{bridge.output(), bridge.input(),

@@ -78,9 +78,8 @@ std::string Process::finish() {
   return unread_;
 }
 
-double resident_megabytes(pid_t process) {
+double resident_megabytes(pid_t process, std::string_view label) {
   const std::string status = read_file(proc(process) / "status").value_or("");
-  constexpr std::string_view label = "VmRSS:";
   return std::stod(status.substr(status.find(label) + label.size())) * 1024 / 1e6;
 }
 

@@ -33,7 +33,8 @@ class Process {
   std::string unread_;
 };
 
-double resident_megabytes(pid_t process);
+/// `VmHWM:` gives the peak.
+double resident_megabytes(pid_t process, std::string_view label = "VmRSS:");
 
 /// The time that all its threads have spent on a processor.
 double processor_seconds(pid_t process);

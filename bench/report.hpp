@@ -48,6 +48,7 @@ class Targets {
 void measure_throughput(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_scaling(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_plans(const Scratch& scratch, const Settings& settings, Targets& targets);
+void measure_changes(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_footprint(const Scratch& scratch, const Settings& settings, Targets& targets);
 
 }  // namespace dibs::bench

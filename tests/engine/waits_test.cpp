@@ -90,6 +90,15 @@ TEST_CASE("the worst-ranked waiter hears of a deadlock that another closes") {
   CHECK(other_wait.get()->status == IntentStatus::active);
 }
 
+TEST_CASE("an owner's silence goes on counting while the engine is stopped") {
+  TestEngine engine;
+  const auto intent = engine.claim("ann", {"a.ts"});
+  engine.restart(20min);
+  CHECK_FALSE(engine.peek(intent.id).owner_gone);
+  engine.restart(10min);
+  CHECK(engine.peek(intent.id).owner_gone == true);
+}
+
 TEST_CASE("each notice is given once") {
   TestEngine engine;
   const auto holder = engine.claim("ann", {"a.ts"});
