@@ -3,13 +3,14 @@
 import os
 import sys
 
+import act_change
 import act_claims
 import act_plan
 import connect
 from binary import DIBS
 
 # An act tells its own story, cleans up after itself, and returns whether dibs kept its promise.
-ACTS = [act_claims.run, act_plan.run]
+ACTS = [act_claims.run, act_plan.run, act_change.run]
 
 
 def main() -> None:

@@ -27,8 +27,7 @@ class ScratchRepository:
         self.root = self.sandbox / location
         self.root.mkdir(parents=True)
         for path, text in files.items():
-            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / path).write_text(text, encoding="utf-8")
+            self.write(path, text)
         self.git("init", "--quiet", "--template=", "--initial-branch=main")
         self.git("add", ".")
         self.git("commit", "--quiet", "--allow-empty", "--message=Start")
@@ -44,6 +43,10 @@ class ScratchRepository:
 
     def read(self, path: str) -> str:
         return (self.root / path).read_text(encoding="utf-8")
+
+    def write(self, path: str, text: str) -> None:
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text, encoding="utf-8")
 
     def git(self, *arguments: str) -> None:
         identity = ["-c", "user.name=Scratch", "-c", "user.email=scratch@example.invalid"]
