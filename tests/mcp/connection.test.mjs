@@ -17,6 +17,16 @@ const INTENT_TOOLS = [
   'file_intent_wait',
 ];
 
+const CHANGE_TOOLS = [
+  'analyze_repository',
+  'finish_controlled_change',
+  'get_relevant_memory',
+  'help',
+  'manage_change_intent',
+  'record_memory',
+  'start_controlled_change',
+];
+
 testEachClient('a client learns what dibs offers', async ({ connect, library }) => {
   const { client, protocolErrors } = await connect('ada');
   assert.equal(client.getServerVersion().name, 'dibs');
@@ -26,6 +36,7 @@ testEachClient('a client learns what dibs offers', async ({ connect, library }) 
   const { tools } = await client.listTools();
   const names = tools.map((tool) => tool.name);
   assert.deepEqual(names.filter((name) => name.startsWith('file_intent_')).sort(), INTENT_TOOLS);
+  assert.deepEqual(names.filter((name) => !/^(file_intent|actionPlan)_/.test(name)).sort(), CHANGE_TOOLS);
   for (const tool of tools) {
     assert.match(tool.description, /\w/, tool.name);
     assert.equal(tool.outputSchema, undefined, 'clients would hold refusals to an output schema');

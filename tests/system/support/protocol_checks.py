@@ -129,6 +129,7 @@ class ProtocolChecks:
         tools = self.exchange(request(1, "tools/list"))["result"]["tools"]
         self.assertEqual(sum(tool["name"].startswith("file_intent_") for tool in tools), 12)
         self.assertEqual(sum(tool["name"].startswith("actionPlan_") for tool in tools), 8)
+        self.assertEqual(len(tools), 12 + 8 + 7)
         text = json.dumps(tools, separators=(",", ":"), ensure_ascii=False)
         self.assertLessEqual(len(text.encode()), 20_000)
         self.assertNotRegex(text, r'"(\$ref|anyOf|oneOf|allOf|outputSchema)":|"type":\[')
