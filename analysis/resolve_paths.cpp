@@ -167,6 +167,15 @@ Result<std::string> resolve_path(std::string_view spelled, const fs::path& workt
   return tidy ? with_disk_facts(std::move(*tidy), worktree) : tidy;
 }
 
+std::optional<std::string> own_path_of_link(std::string_view spelled, const fs::path& worktree) {
+  const fs::path link = worktree / trim(spelled);
+  std::error_code missing;
+  if (!fs::is_symlink(link, missing)) return std::nullopt;
+  auto own =
+      from_worktree_top(fs::canonical(link.parent_path(), missing) / link.filename(), worktree);
+  return own && is_utf8(*own) && *own != "." ? own : std::nullopt;
+}
+
 Problem resolve_paths(Files& files, const fs::path& worktree, const tools::Place& place,
                       std::string_view path_field) {
   for (std::size_t i = 0; i < files.size(); ++i) {

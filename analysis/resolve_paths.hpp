@@ -16,4 +16,8 @@ Problem resolve_paths(Files& files, const std::filesystem::path& worktree,
 /// The same for one path. The refusal's message goes on from the field's name.
 Result<std::string> resolve_path(std::string_view spelled, const std::filesystem::path& worktree);
 
+/// If `spelled` names a symlink, the path of the link rather than of its target.
+std::optional<std::string> own_path_of_link(std::string_view spelled,
+                                            const std::filesystem::path& worktree);
+
 }  // namespace dibs::analysis

@@ -134,7 +134,10 @@ std::vector<Finding> Workspace::findings(const Comparison& comparison) {
     const auto is_ignored = [&](const char* ending) {
       return ignored.contains(finding.expected_path + ending);
     };
-    if (std::ranges::none_of(endings, is_ignored))
+    const bool is_on_disk = !finding.removed_path.empty() &&
+                            !comparison.after.snapshot()[finding.removed_path] &&
+                            signature_of(worktree_.top() / finding.removed_path);
+    if (!is_on_disk && std::ranges::none_of(endings, is_ignored))
       findings.emplace_back(finding).file = as_utf8(finding.file);
   }
   return findings;

@@ -3,6 +3,7 @@
 #include "analysis/resolve_paths.hpp"
 #include "analysis/settings.hpp"
 #include "rules/changes/scope.hpp"
+#include "rules/paths/footprint.hpp"
 
 namespace dibs::actors {
 
@@ -34,10 +35,15 @@ std::vector<Unanalysed> unanalysed_in(const analysis::Project& project,
 
 Problem ChangeCalls::resolve(std::vector<std::string>& paths, const std::string& field) const {
   Files files(paths.size());
-  for (std::size_t i = 0; i < paths.size(); ++i) files[i].file_path = std::move(paths[i]);
+  for (std::size_t i = 0; i < paths.size(); ++i) files[i].file_path = paths[i];
   const tools::Place arguments;
   if (auto problem = analysis::resolve_paths(files, root_, arguments.field(field), ""))
     return problem;
+  // A link stands for its target, and git also tracks the link itself.
+  for (const std::string& path : paths) {
+    if (auto link = analysis::own_path_of_link(path, root_)) files.push_back({std::move(*link)});
+  }
+  rules::drop_repeats(files);
   paths = rules::scope_of(files).allowed_files;
   return {};
 }

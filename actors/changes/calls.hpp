@@ -60,8 +60,16 @@ class ChangeCalls {
                       const FinishChange& call);
   Verdict accept(ChangeRecord record, const Baseline& baseline, const IntentRecord& intent,
                  const FinishChange& call, Examination found);
+
+  // attributing.cpp
+  /// Gives the other intent whose edit a changed path is, if any. It borrows `now`.
   std::function<IntentRef(const std::string&)> other_holders(const ChangeRecord& record,
-                                                             Instant since);
+                                                             Instant since,
+                                                             const analysis::Snapshot& now);
+  /// An agent may learn of its turn, and edit, before it asks for its baseline.
+  void date_back(Baseline& baseline, Instant granted_at) const;
+  /// Moves the baseline past what others have done to the files that `wider` adds.
+  void leave_out_others_edits(ChangeRecord& record, const Scope& wider);
 
   // managing.cpp
   Result<Change> recover(const StartChange& call, ChangeRecord record, const IntentRecord& intent);

@@ -153,9 +153,12 @@ void Desk::wait_then_promote(const rules::RequestRef& request, IntentId change,
       shared_.core.finish(*request, {std::move(reply), notices});
     });
   };
+  // With the outer call's key, the wait would be taken for a repeat of its claim.
+  Caller waiter = request->caller;
+  waiter.retry.reset();
   // The wait holds no thread, and leaves the worktree free for the holder to finish in.
   shared_.core.submit_inner(std::make_shared<rules::Request>(rules::Request{
-      WaitForIntent{change, seconds}, request->caller,
+      WaitForIntent{change, seconds}, std::move(waiter),
       [promote, repository = repository_of(*request->caller.worktree)](const Outcome& /*intent*/) {
         repository(promote);
       }}));

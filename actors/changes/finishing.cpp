@@ -4,13 +4,9 @@
 #include "analysis/git/baseline.hpp"
 #include "analysis/receipts/receipt.hpp"
 #include "rules/changes/scope.hpp"
-#include "rules/changes/tenures.hpp"
 
 namespace dibs::actors {
 namespace {
-
-/// Times are kept in whole milliseconds, rounded down.
-constexpr Duration rounding{1};
 
 Verdict not_active(const Intent& intent) {
   std::string_view next_step = "Its intent has ended, so nothing was checked. Start a new change.";
@@ -25,14 +21,6 @@ std::optional<std::string> blob_of(const FileState& state) {
   return state ? std::optional{state.blob} : std::nullopt;
 }
 
-/// When the file changed. For one that is gone, its directory tells the latest that this can be.
-analysis::Signature last_change(std::filesystem::path file) {
-  analysis::Signature signature = analysis::signature_of(file);
-  for (; !signature && file.has_relative_path(); signature = analysis::signature_of(file))
-    file = file.parent_path();
-  return signature;
-}
-
 }  // namespace
 
 Result<Verdict> ChangeCalls::run(FinishChange call) {
@@ -44,7 +32,13 @@ Result<Verdict> ChangeCalls::finish(FinishChange call, bool is_trial) {
   if (auto problem = call.changed_files ? resolve(*call.changed_files, "changed_files") : Problem{})
     return *problem;
   Controlled change = read_change(engine_, call.intent_id);
-  if (!change.record || !change.intent) return change_not_found();
+  if (!change.intent) return change_not_found();
+  if (!change.record) {
+    return rules::unverified(
+        call.intent_id, VerdictReason::intent_not_active,
+        "It is a plain intent, with no baseline. End it with file_intent_complete. To have edits "
+        "checked, give its id to start_controlled_change before making them.");
+  }
   ChangeRecord& record = *change.record;
   if (record.acceptance) return *record.acceptance;
   if (change.intent->status != IntentStatus::active || !record.baseline)
@@ -81,7 +75,7 @@ ChangeCalls::Examination ChangeCalls::examine(const ChangeRecord& record, const 
   const analysis::Snapshot before = analysis::unedited(workspace_.worktree(), baseline, now);
   const Settings& settings = baseline.settings;
   found.paths = rules::sort_paths(before.differences(now), record, settings, call.not_mine,
-                                  other_holders(record, baseline.at));
+                                  other_holders(record, baseline.at, now));
   const std::vector<std::string>& own = found.paths.own;
 
   if (call.after_run_id) {
@@ -118,37 +112,6 @@ ChangeCalls::Examination ChangeCalls::examine(const ChangeRecord& record, const 
   return found;
 }
 
-std::function<IntentRef(const std::string&)> ChangeCalls::other_holders(const ChangeRecord& record,
-                                                                        Instant since) {
-  const auto read_tenures = [this, own = record.id, since](persistence::History& history) {
-    std::vector<rules::Tenure> tenures;
-    history.intents_held_since(since, [&](const IntentRef& intent) {
-      if (intent->id != own && intent->worktree_key == engine_.caller().worktree_key) {
-        std::ranges::move(rules::tenures_of(intent), std::back_inserter(tenures));
-      }
-      return true;
-    });
-    return std::make_shared<std::vector<rules::Tenure>>(std::move(tenures));
-  };
-  // Most changes stay within their scope, and never need the history.
-  return [this, read_tenures, since, tenures = std::shared_ptr<std::vector<rules::Tenure>>{}](
-             const std::string& path) mutable -> IntentRef {
-    if (!tenures) tenures = engine_.read(read_tenures);
-    const std::filesystem::path file = root_ / path;
-    const analysis::Signature signature = last_change(file);
-    const Instant latest = std::chrono::floor<Duration>(signature.changed_at);
-    const Instant earliest = analysis::signature_of(file) ? latest : since;
-    for (const rules::Tenure& tenure : *tenures) {
-      if (latest + analysis::file_clock_lag < tenure.from || earliest - rounding > tenure.until ||
-          !tenure.paths.covers(path))
-        continue;
-      if (latest > tenure.from || !shared_.fresh_edits.came_before_its_claim(file, signature))
-        return tenure.intent;
-    }
-    return nullptr;
-  };
-}
-
 Verdict ChangeCalls::accept(ChangeRecord record, const Baseline& baseline,
                             const IntentRecord& intent, const FinishChange& call,
                             Examination found) {
@@ -166,6 +129,7 @@ Verdict ChangeCalls::accept(ChangeRecord record, const Baseline& baseline,
   if (!baseline.commit.empty()) receipt.base_commit = baseline.commit;
   for (std::size_t i = 0; const std::string& path : found.paths.own) {
     const auto [added, removed] = found.lines[i++];
+    record.accepted_files.push_back({path, found.now->snapshot()[path]});
     receipt.files.push_back({as_utf8(path), blob_of(found.before->snapshot()[path]),
                              blob_of(found.now->snapshot()[path]), added, removed});
   }

@@ -72,7 +72,8 @@ std::vector<std::string> ChangeCalls::edited_files(const ChangeRecord& record) {
   const auto changed =
       analysis::unedited(workspace_.worktree(), *record.baseline, now).differences(now);
   std::vector<std::string> own =
-      rules::sort_paths(changed, record, {}, {}, other_holders(record, record.baseline->at)).own;
+      rules::sort_paths(changed, record, {}, {}, other_holders(record, record.baseline->at, now))
+          .own;
   std::ranges::transform(own, own.begin(), as_utf8);
   return own;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "actors/core.hpp"
 #include "analysis/facts/fact_cache.hpp"
 #include "analysis/git/worktree.hpp"
@@ -9,7 +11,7 @@ namespace dibs::actors {
 
 /// Files that had just been edited when they were claimed. File times are too coarse to tell an
 /// edit made a moment before a claim, which the claim does not excuse, from one made a moment
-/// after.
+/// after. A file that was missing when it was claimed has no time at all.
 class FreshEdits {
  public:
   /// Set while some change may be open. Until then a claim costs nothing here.
@@ -21,10 +23,12 @@ class FreshEdits {
     for (const FileEntry& entry : files) {
       const std::filesystem::path file = worktree / entry.file_path;
       const analysis::Signature signature = analysis::signature_of(file);
-      if (signature.changed_at + 2 * analysis::file_clock_lag < now) continue;
+      if (signature && signature.changed_at + 2 * analysis::file_clock_lag < now) continue;
       const std::lock_guard lock{mutex_};
       if (seen_.size() == most_kept) seen_.clear();
-      seen_[file.native()] = signature;
+      if (missing_.size() == most_kept) missing_.clear();
+      if (signature) seen_[file.native()] = signature;
+      if (!signature) missing_.emplace(file.native(), std::chrono::floor<Duration>(now));
     }
   }
 
@@ -35,11 +39,19 @@ class FreshEdits {
     return seen != nullptr && *seen == signature;
   }
 
+  [[nodiscard]] bool was_missing_between(const std::filesystem::path& file, Instant from,
+                                         Instant until) const {
+    const std::lock_guard lock{mutex_};
+    const auto first = missing_.lower_bound({file.native(), from});
+    return first != missing_.end() && first->first == file.native() && first->second <= until;
+  }
+
  private:
   static constexpr std::size_t most_kept = 100'000;
 
   mutable std::mutex mutex_;
   StringMap<analysis::Signature> seen_;
+  std::set<std::pair<std::string, Instant>> missing_;
 };
 
 /// What the workers of all worktrees have in common.

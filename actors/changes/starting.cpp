@@ -67,7 +67,10 @@ Result<Change> ChangeCalls::run(StartChange call) {
     if (known.intent && !call.scope) known.record->scope = rules::scope_of(known.intent->files);
   }
   set_limits(*known.record, call);
-  if (call.scope) known.record->scope = rules::widened(std::move(known.record->scope), *call.scope);
+  if (call.scope) {
+    leave_out_others_edits(*known.record, *call.scope);
+    known.record->scope = rules::widened(std::move(known.record->scope), *call.scope);
+  }
   return known.intent ? widen(call, std::move(*known.record), *known.intent)
                       : open(call, std::move(*known.record));
 }
@@ -165,7 +168,7 @@ Result<Change> ChangeCalls::proceed(ChangeRecord record, const IntentReply& inte
   Change change{intent.status, intent.status == IntentStatus::active, intent.id, intent.claimed_by,
                 record.scope};
   if (!change.edit_allowed) {
-    if (is_unwritten) engine_.write({written(record)});
+    if (!std::exchange(record.has_queued, true) || is_unwritten) engine_.write({written(record)});
     change.blocked_by = others_in(intent.overlap->overlapping_intents, true);
     change.next_step = intent.deadlock.empty()
                            ? fmt::format(
@@ -184,6 +187,7 @@ Result<Change> ChangeCalls::proceed(ChangeRecord record, const IntentReply& inte
                              rules::PathSet{rules::allowed_paths(record.scope)});
     record.baseline = analysis::take_baseline(workspace_.worktree(), project->snapshot());
     record.baseline->settings = std::move(*settings);
+    if (record.has_queued) date_back(*record.baseline, intent.granted_at.value_or(never));
     is_unwritten = true;
   }
   if (is_unwritten) engine_.write({written(record)});

@@ -2,13 +2,13 @@
 //
 //   @function @class @scope    a definition, with @name, and for a function @body and maybe @owner
 //   @import                    a statement; within it, from any pattern, @module @imported @local
-//   @wildcard @child @default  within an import: it takes every name; declares a module; takes
-//   "default"
+//   @wildcard @child @default  within an import: takes every name; declares a module; "default"
 //   @provides @provides.type   a name that others can import, if it is at the top level
 //   @global                    the same, wherever it is
 //   @package                   the file's package
 //   @deferred @optional        imports in here load nothing; may fail
 //   @hooks                     definitions in here may be used without being named
+//   @test                      definitions in here are tests
 //   @open @generates           the file's names cannot be listed; may be more than are listed
 
 #include "analysis/facts/extract.hpp"
@@ -34,7 +34,7 @@ struct Mark {
   std::optional<TSNode> owner;
 
   [[nodiscard]] bool is_region() const {
-    return kind == "deferred" || kind == "optional" || kind == "hooks";
+    return kind == "deferred" || kind == "optional" || kind == "hooks" || kind == "test";
   }
 };
 
@@ -112,6 +112,7 @@ class Extractor {
     inner.is_deferred |= mark.kind == "deferred" || mark.kind == "function";
     inner.is_optional |= mark.kind == "optional";
     inner.has_hooks |= mark.kind == "hooks";
+    inner.is_test |= mark.kind == "test";
     if (mark.name) define(mark, *mark.name, inner);
     if (mark.kind == "import") {
       inner.import = facts_.imports.size();

@@ -12,7 +12,7 @@
 /// structs, or to how they are filled, must raise `facts_version`.
 namespace dibs::analysis {
 
-inline constexpr int facts_version = 1;
+inline constexpr int facts_version = 2;
 
 struct Import {
   /// As written, without quotes.

@@ -13,6 +13,11 @@ constexpr std::uint32_t fewest_lines_with_blocks = 20;
 constexpr std::size_t fewest_statements_with_blocks = 8;
 constexpr std::size_t statements_in_a_block = 4;
 
+bool is_self(const Token& token) {
+  static const std::array selves{hash_of_name("self"), hash_of_name("this")};
+  return std::ranges::count(selves, token.value) > 0;
+}
+
 /// Names are numbered as they first appear, so a consistent renaming changes nothing. What is
 /// called keeps its name, unless it is the function itself or was named before.
 std::uint64_t shape_of(std::span<const Token> code, std::uint32_t own_name,
@@ -25,9 +30,12 @@ std::uint64_t shape_of(std::span<const Token> code, std::uint32_t own_name,
   for (const Token& token : code) {
     if (&token == docstring) continue;
     const bool is_called = &token != &code.back() && (&token + 1)->kind == TokenKind::open_call;
+    const bool is_anothers_method = is_called && &token - code.data() >= 2 &&
+                                    (&token - 1)->kind == TokenKind::member_access &&
+                                    !is_self(*(&token - 2));
     if (!token.is_name()) {
       words.push_back(token.kind == TokenKind::literal ? 0 : token.value);
-    } else if (is_called && !numbers.contains(token.value)) {
+    } else if (is_anothers_method || (is_called && !numbers.contains(token.value))) {
       words.push_back(token.value);
     } else {
       words.push_back(~numbers.try_emplace(token.value, numbers.size()).first->second);
@@ -63,6 +71,7 @@ void measure_function(Definition& function, const Tokens& tokens, std::span<cons
   function.complexity = 1;
   for (const Token& token : code) {
     if (&token == code.data() || token.row != (&token - 1)->row) ++function.lines;
+    function.lines += token.more_lines;
     if (token.kind == TokenKind::branch) ++function.complexity;
   }
   if (has_docstring && function.lines > 1) --function.lines;
@@ -96,7 +105,6 @@ int coupling_of(std::span<const Token> code, const HashSet<std::uint32_t>& outsi
 }
 
 int cohesion_of(std::span<const Method> methods) {
-  static const std::array selves{hash_of_name("self"), hash_of_name("this")};
   boost::disjoint_sets_with_storage<> groups{methods.size()};
   HashMap<std::uint32_t, std::size_t> first_user;
   for (std::size_t i = 0; i < methods.size(); ++i) first_user.emplace(methods[i].name, i);
@@ -105,7 +113,7 @@ int cohesion_of(std::span<const Method> methods) {
     const auto code = methods[i].code;
     for (std::size_t at = 2; at < code.size(); ++at) {
       if (!code[at].is_name() || code[at - 1].kind != TokenKind::member_access ||
-          std::ranges::count(selves, code[at - 2].value) == 0)
+          !is_self(code[at - 2]))
         continue;
       groups.union_set(i, first_user.try_emplace(code[at].value, i).first->second);
       members.push_back(i);

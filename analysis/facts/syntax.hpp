@@ -33,6 +33,8 @@ struct Token {
   /// `hash_of_name` for a name, else the grammar's symbol.
   std::uint32_t value;
   TokenKind kind;
+  /// Adjacent literals are one token. This many of them start a further line.
+  std::uint16_t more_lines = 0;
 
   [[nodiscard]] bool is_name() const {
     return kind == TokenKind::name || kind == TokenKind::type_name;

@@ -60,7 +60,9 @@ const std::vector<Symbol>& symbols_of(const Language& language) {
 class TokenReader {
  public:
   TokenReader(const Language& language, std::string_view text)
-      : symbols_(symbols_of(language)), text_(text) {}
+      : symbols_(symbols_of(language)),
+        text_(text),
+        has_significant_lines_(language.has_significant_indentation) {}
 
   Tokens read(TSNode root) && {
     TSTreeCursor cursor = ts_tree_cursor_new(root);
@@ -115,6 +117,25 @@ class TokenReader {
       note_error(node);
   }
 
+  /// The grammar also lets a line that ends in an operator run into the next.
+  void check_line_break(TSNode node, std::string_view spelling) {
+    static const HashSet<std::string_view> operators{"=",  "+=", "-=",  "+",  "-",   "/", "%",
+                                                     "|",  "&",  ".",   "==", "!=",  "<", ">",
+                                                     "<=", ">=", "and", "or", "not", "in"};
+    const auto& all = tokens_.all;
+    if (open_brackets_ == 0 && !all.empty() && all.back().kind != TokenKind::literal &&
+        ts_node_start_point(node).row > all.back().row) {
+      const Token& last = all.back();
+      const std::string_view gap = text_.substr(last.end, ts_node_start_byte(node) - last.end);
+      if (gap.find('\\') == std::string_view::npos &&
+          operators.contains(text_.substr(last.start, last.end - last.start)) &&
+          tokens_.error_line == 0)
+        tokens_.error_line = last.row + 1;
+    }
+    if (spelling == "(" || spelling == "[" || spelling == "{") ++open_brackets_;
+    if (spelling == ")" || spelling == "]" || spelling == "}") --open_brackets_;
+  }
+
   void leave(TSNode node) {
     const Ancestor left = ancestors_.back();
     ancestors_.pop_back();
@@ -126,7 +147,11 @@ class TokenReader {
     auto& all = tokens_.all;
     const std::uint32_t start = ts_node_start_byte(node);
     const std::uint32_t end = ts_node_end_byte(node);
+    if (has_significant_lines_)
+      check_line_break(node, kind == TokenKind::literal ? "" : text_.substr(start, end - start));
     if (kind == TokenKind::literal && !all.empty() && all.back().kind == kind) {
+      if (text_.substr(all.back().end, start - all.back().end).find('\n') != std::string_view::npos)
+        ++all.back().more_lines;
       all.back().end = end;
       return;
     }
@@ -136,6 +161,8 @@ class TokenReader {
 
   const std::vector<Symbol>& symbols_;
   std::string_view text_;
+  bool has_significant_lines_;
+  int open_brackets_ = 0;
   Tokens tokens_;
   std::vector<Ancestor> ancestors_;
   bool has_errors_ = false;

@@ -55,16 +55,19 @@ class Follower {
   Follower(Worktree& worktree, Snapshot& baseline) : worktree_(worktree), baseline_(baseline) {}
 
   void follow(const Move& move) {
-    if (move.action == "commit (merge)")
-      return bring_in(diff({move.from + "..." + move.to + "^2"}));
+    if (move.action == "commit (merge)") {
+      bring_in(diff({move.from + "..." + move.to + "^2"}), is_foreign(move.from, move.to));
+      return void(own_commits_.insert(move.to));
+    }
     const bool is_unborn = move.from.find_first_not_of('0') == std::string::npos;
     const std::vector<RawChange> changes = diff({is_unborn ? empty_tree() : move.from, move.to});
-    if (brings_in_commits(move.action)) return bring_in(changes);
+    if (brings_in_commits(move.action)) return bring_in(changes, is_foreign(move.from, move.to));
+    own_commits_.insert(move.to);
     for (const RawChange& change : changes) {
       // A rebase also makes commits from before the baseline again, which are no edit of ours.
       const bool is_replayed = move.action.ends_with("(pick)") && !own_paths_.contains(change.path);
       if (is_replayed) {
-        bring_in({change});
+        bring_in({change}, false);
       } else {
         own_paths_.insert(change.path);
       }
@@ -73,15 +76,33 @@ class Follower {
 
   /// A merge that has stopped at a conflict.
   void follow_open_merge(std::string_view other) {
-    bring_in(diff({"HEAD..." + std::string{other}}));
+    bring_in(diff({"HEAD..." + std::string{other}}), is_foreign("HEAD", other));
   }
 
  private:
-  /// A path that we have committed stays ours, so that a detour through a branch excuses nothing.
-  void bring_in(const std::vector<RawChange>& changes) {
+  /// A path that we have edited takes only what is foreign, so that a detour through a branch
+  /// excuses nothing.
+  void bring_in(const std::vector<RawChange>& changes, bool is_foreign) {
     for (const auto& [path, before, after] : changes) {
-      if (baseline_[path] == before && !own_paths_.contains(path)) baseline_.set(path, after);
+      const FileState state = baseline_[path];
+      if (state == before && !own_paths_.contains(path)) {
+        baseline_.set(path, after);
+      } else if (is_foreign && state != after && is_regular(state) && is_regular(before) &&
+                 is_regular(after)) {
+        if (const auto merged = worktree_.with_edit(state.blob, before.blob, after.blob))
+          baseline_.set(path, {*merged, state.mode});
+      }
     }
+  }
+
+  /// Whether none of the commits that `to` adds was made here since the baseline.
+  [[nodiscard]] bool is_foreign(std::string_view from, std::string_view to) const {
+    if (own_commits_.empty()) return true;
+    const std::string added = run_git(
+        worktree_.top(), {{"rev-list", std::string{to}, '^' + std::string{from}, "--"}, {}, 128});
+    return std::ranges::none_of(own_commits_, [&](const std::string& commit) {
+      return added.find(commit) != std::string::npos;
+    });
   }
 
   [[nodiscard]] std::string empty_tree() const {
@@ -104,6 +125,7 @@ class Follower {
   Worktree& worktree_;
   Snapshot& baseline_;
   HashSet<std::string> own_paths_;
+  HashSet<std::string> own_commits_;
 };
 
 }  // namespace

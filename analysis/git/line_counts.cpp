@@ -9,12 +9,32 @@
 
 namespace dibs::analysis {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+/// Zero for a binary file, told as git tells it.
+std::size_t lines_in(std::string_view text) {
+  constexpr std::size_t sniffed_bytes = 8000;
+  if (text.empty() || text.substr(0, sniffed_bytes).find('\0') != std::string_view::npos) return 0;
+  return std::ranges::count(text, '\n') + (text.ends_with('\n') ? 0 : 1);
+}
+
+}  // namespace
 
 std::vector<LineCounts> count_changed_lines(
     std::span<const std::pair<std::string, std::string>> texts, const fs::path& scratch) {
   std::vector<LineCounts> counts(texts.size());
-  if (texts.empty()) return counts;
+  std::vector<std::size_t> compared;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const auto& [before, after] = texts[i];
+    if (before.empty() || after.empty()) {
+      counts[i] = {lines_in(after), lines_in(before)};
+    } else {
+      compared.push_back(i);
+    }
+  }
+  if (compared.empty()) return counts;
   std::string name = scratch / "diff-XXXXXX";
   checked(::mkdtemp(name.data()) == nullptr ? -1 : 0, "cannot write in " + scratch.string());
   const std::unique_ptr<const fs::path, void (*)(const fs::path*)> sides{
@@ -25,7 +45,7 @@ std::vector<LineCounts> count_changed_lines(
       }};
   fs::create_directory(*sides / "a");
   fs::create_directory(*sides / "b");
-  for (std::size_t i = 0; i < texts.size(); ++i) {
+  for (const std::size_t i : compared) {
     std::ofstream{*sides / "a" / std::to_string(i)} << texts[i].first;
     std::ofstream{*sides / "b" / std::to_string(i)} << texts[i].second;
   }

@@ -1,6 +1,7 @@
 #include "analysis/git/worktree.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include "analysis/repository.hpp"
 #include "messages/limits.hpp"
 #include "messages/text.hpp"
+#include "persistence/descriptor.hpp"
 
 namespace dibs::analysis {
 namespace {
@@ -138,7 +140,18 @@ void Worktree::hash(const std::vector<Unhashed>& files, Snapshot& snapshot) {
   if (asked.empty()) return;
 
   // Only git knows the line-end rules and filters that stand between a file and its blob.
-  const std::string printed = run_git(top_, {{"hash-object", "--stdin-paths"}, paths});
+  std::string printed;
+  try {
+    printed = run_git(top_, {{"hash-object", "--stdin-paths"}, paths});
+  } catch (const GitError&) {
+    // Editors and builds make files that last only a moment.
+    const auto has_changed = [&](const auto& file) {
+      return signature_of(top_ / *std::get<0>(file)) != std::get<2>(file);
+    };
+    if (std::ranges::none_of(asked, has_changed)) throw;
+    snapshot.unreadable.clear();
+    return hash(files, snapshot);
+  }
   std::string_view rest = printed;
   for (const auto& [path, mode, signature] : asked) {
     const std::string blob{take_field(rest, '\n')};
@@ -195,6 +208,26 @@ std::vector<std::optional<std::string>> Worktree::read_blobs(
       contents[i] = printed.substr(extent->first, extent->second);
   }
   return contents;
+}
+
+std::optional<std::string> Worktree::with_edit(const std::string& blob, const std::string& from,
+                                               const std::string& to) {
+  GitCall merge{{"merge-file", "--stdout", "--quiet"}};
+  std::vector<Descriptor> files;
+  for (const auto& text : read_blobs(std::array{blob, from, to})) {
+    const Descriptor& file = files.emplace_back(::memfd_create("side", MFD_CLOEXEC));
+    if (!text || !write_all(file.get(), *text)) return std::nullopt;
+    merge.arguments.push_back(fmt::format("/proc/{}/fd/{}", ::getpid(), file.get()));
+  }
+  try {
+    const std::string merged = run_git(top_, merge);
+    std::string id = blob_id(merged);
+    keepsakes_.put(persistence::Keepsake::blob, id, merged);
+    return id;
+  } catch (const GitError&) {
+    // The edits conflict, or the file is binary.
+    return std::nullopt;
+  }
 }
 
 HashSet<std::string> Worktree::ignored_among(const std::vector<std::string>& paths) const {

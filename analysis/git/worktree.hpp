@@ -46,6 +46,10 @@ class Worktree {
   [[nodiscard]] std::vector<std::optional<std::string>> read_blobs(
       std::span<const std::string> blobs) const;
 
+  /// What `blob` becomes with the edit from `from` to `to`, if that applies cleanly. It is kept.
+  std::optional<std::string> with_edit(const std::string& blob, const std::string& from,
+                                       const std::string& to);
+
   /// Which of these paths git ignores.
   [[nodiscard]] HashSet<std::string> ignored_among(const std::vector<std::string>& paths) const;
 

@@ -85,6 +85,8 @@ void refine(Facts& facts, std::string_view text) {
   // Flow's types are not JavaScript, and there is no grammar for them.
   if (facts.error_line != 0 && text.substr(0, 1024).find("@flow") != std::string_view::npos)
     facts = skipped_because("Flow");
+  // Qt's translation files end in `.ts` too.
+  if (text.starts_with("<?xml")) facts = skipped_because("XML");
   facts.is_open |= facts.uses(hash_of_name("exports")) && facts.provided.empty();
 }
 
@@ -102,8 +104,9 @@ Language dialect(LanguageName name, std::string_view key, std::vector<std::strin
               // Import attributes in their older spelling, and on exports.
               {R"((from ?['"][^'"\n]{1,300}['"]) (?:assert|with) ?\{[^}\n]{0,200}\})", "$1"},
               {R"(\bimport (?:defer|source) (\*|\w{1,80} from))", "import $1"},
-              // A bare ampersand in JSX text.
-              {R"((\w) & (\w))", "$1 + $2"},
+              // A bare ampersand in JSX. Anywhere else, `|` parses where `&` does.
+              {"&", "|"},
+              {R"(\b(?:await )?using (\w{1,80} ?[=:]))", "const $1"},
           },
       .resolve = resolve,
       .refine = refine,
@@ -119,8 +122,16 @@ Language dialect(LanguageName name, std::string_view key, std::vector<std::strin
           // A generic call signature on the line after a member that has no semicolon.
           {R"(([\w>\])}'"])(\n(?:[ \t]{0,40}(?://|/?\*)[^\n]{0,300}\n|\n){0,40}[ \t]{1,40}<\s{0,40}(?:const )?[A-Z]\w{0,40}(?: extends| =|,|>\()))",
            "$1;$2"},
-          // Types from `import()` with arguments or as arguments.
-          {R"(\bimport\(['"][^'"\n]{1,300}['"]\)(?=\.[A-Z]|>))", "Imported"},
+          // Types from `import()` with arguments, as arguments or as arrays.
+          {R"(\bimport\(['"][^'"\n]{1,300}['"]\)(?=\.[A-Z]|>|\.\w{1,80}\[\]))", "Imported"},
+          // Type arguments of a tagged template: styled.div<{wide: boolean}>`...`.
+          {R"(([\w)])<(\{[^`*]{0,500}?\})>`)", "$1/*$2*/`"},
+          // Keywords as the names of members and parameters.
+          {R"(\babstract(\??:))", "abstract_$1"},
+          {R"(\[(?:symbol|string|number|object): )", "[key: "},
+          {R"(\((?:any|string|number|boolean)\) =>)", "(value) =>"},
+          {R"(\bstatic accessor )", "static "},
+          {R"(\bexport default function ?\()", "export default function unnamed("},
       });
   return language;
 }

@@ -1,5 +1,7 @@
 #include <tree_sitter/api.h>
 
+#include <regex>
+
 #include "analysis/languages/queries.hpp"
 #include "analysis/project/project.hpp"
 
@@ -31,6 +33,22 @@ bool is_there_otherwise(const Project& project, const std::string& stem) {
          std::ranges::any_of(std::array{".pyx", ".c", ".cpp", ".so", ".py.in"}, is_compiled);
 }
 
+bool has_python_under(const Project& project, const std::string& prefix) {
+  const auto& sources = project.sources();
+  for (auto source = std::ranges::lower_bound(sources, prefix, {}, &Source::path);
+       source != sources.end() && source->path.starts_with(prefix); ++source) {
+    if (source->path.ends_with(".py")) return true;
+  }
+  return false;
+}
+
+/// A module beside a script hides a library of its name only when the script is run as one.
+bool may_be_a_library(const Source& importer, const Import& import, const Source& module) {
+  const std::string directory = parent_of(importer.path);
+  return !directory.empty() && directory != "src" &&
+         module.path == directory + '/' + import.module + ".py";
+}
+
 /// The directory on `sys.path` that has the top-level module `top`.
 std::optional<std::string> root_of(const Project& project, const Source& importer,
                                    const std::string& top) {
@@ -47,7 +65,7 @@ std::optional<std::string> root_of(const Project& project, const Source& importe
   }
   if (roots.size() == 1) return roots.front();
   for (const char* root : {"", "src"}) {
-    if (project.snapshot().has_under(join_path(root, top) + '/')) return root;
+    if (has_python_under(project, join_path(root, top) + '/')) return root;
   }
   return std::nullopt;
 }
@@ -73,7 +91,7 @@ bool is_surely_missing(const Project& project, std::string stem) {
   } while (!stem.empty() && module_at(project, stem) == nullptr &&
            !is_there_otherwise(project, stem));
   const Source* parent = project.find(join_path(stem, "__init__.py"));
-  return parent != nullptr && !parent->facts->is_open;
+  return parent != nullptr && !parent->facts->is_open && !parent->facts->may_generate_names;
 }
 
 Resolution resolve(const Project& project, const Source& importer, const Import& import) {
@@ -85,7 +103,12 @@ Resolution resolve(const Project& project, const Source& importer, const Import&
     return is_sure ? Resolution{.expected = *stem + ".py", .is_sure = true} : Resolution{};
   }
 
-  Resolution resolution{.is_found = true, .is_sure = module != nullptr};
+  // In `__init__.py`, `from . import a` is itself what offers `a`.
+  const bool is_own = module == &importer;
+  Resolution resolution{.is_found = true,
+                        .is_sure = module != nullptr && !is_own &&
+                                   !module->facts->may_generate_names &&
+                                   !may_be_a_library(importer, import, *module)};
   bool needs_module = import.names.empty();
   for (const std::string& name : import.names) {
     const std::string child = join_path(*stem, name);
@@ -95,7 +118,8 @@ Resolution resolve(const Project& project, const Source& importer, const Import&
     }
     needs_module = true;
     const bool is_offered =
-        name.starts_with("__") || (module != nullptr && project.offers(*module, name));
+        name.starts_with("__") ||
+        (is_own ? importer.facts->is_open : module != nullptr && project.offers(*module, name));
     if (!is_offered && !is_there_otherwise(project, child)) {
       resolution.missing_names.push_back(name);
       resolution.expected = child + ".py";
@@ -112,7 +136,13 @@ std::string group(const Source& source) {
 }
 
 void refine(Facts& facts, std::string_view text) {
-  facts.is_open |= std::ranges::count(facts.provided, "__getattr__") > 0;
+  // `__getattr__` mostly serves names that the module spells out. Any other is in doubt.
+  facts.may_generate_names = std::ranges::count(facts.provided, "__getattr__") > 0;
+  if (facts.may_generate_names) {
+    static const std::regex quoted{R"(["'](\w{1,80})["'])"};
+    for (std::cregex_iterator name{text.begin(), text.end(), quoted}, end; name != end; ++name)
+      facts.provided.push_back(name->str(1));
+  }
   for (const std::string_view dynamic :
        {"globals()", "sys.modules[__name__", "extend_path(", "\nlocals()"}) {
     facts.is_open |= text.find(dynamic) != std::string_view::npos;
@@ -129,10 +159,11 @@ Language python() {
           .query = queries::python,
           .gaps =
               {
-                  // Defaults of type parameters: def f[T = int](), class A[T = int], type A[T =
-                  // int] = ...
+                  // Defaults of type parameters: def f[T = int]().
                   {R"(\b((?:def|class|type) \w{1,80})\[[^\n(]{1,200}=[^\n(]{1,200}?\]( ?[(:=]))",
                    "$1$2"},
+                  // A format that fills with `=`.
+                  {R"((\{[^{}\n]{1,80}):=([<>^]))", "$1:*$2"},
                   // Template strings.
                   {R"(([^\w'"\\])(?:t|rt|tr)(["']))", "$1f$2"},
               },

@@ -19,3 +19,6 @@
 (attribute_item) @generates
 (source_file (macro_invocation) @open)
 (source_file (expression_statement (macro_invocation) @open))
+
+((attribute_item) @_attribute . (function_item) @test (#contains? @_attribute "test]" "(test)]"))
+((attribute_item) @_attribute . (mod_item !body) @optional (#contains? @_attribute "path"))

@@ -27,6 +27,13 @@ void drop_used(const Project& project, Names& names) {
   }
 }
 
+HashSet<std::string_view> names_defined_in(const Source* source) {
+  HashSet<std::string_view> names;
+  if (source == nullptr) return names;
+  for (const Definition& definition : source->facts->definitions) names.insert(definition.name);
+  return names;
+}
+
 /// The names that the change has defined, or has stopped using somewhere.
 Names names_at_stake(const Comparison& comparison) {
   Names names;
@@ -55,14 +62,12 @@ void find_dead_code(const Comparison& comparison, std::vector<RawFinding>& findi
   drop_used(comparison.before, unused_before);
 
   for (const Source& source : comparison.after.sources()) {
+    std::optional<HashSet<std::string_view>> old_names;
     for (const Definition& definition : source.facts->definitions) {
       const std::uint32_t name = hash_of_name(definition.bare_name());
       if (!unused.contains(name) || !may_be_dead(definition) || is_test(source.path)) continue;
-      const Source* former = comparison.former(source);
-      const bool was_defined =
-          former != nullptr &&
-          std::ranges::count(former->facts->definitions, definition.name, &Definition::name) > 0;
-      if (was_defined && unused_before.contains(name)) continue;
+      if (!old_names) old_names = names_defined_in(comparison.former(source));
+      if (old_names->contains(definition.name) && unused_before.contains(name)) continue;
       findings.push_back(
           make_finding(FindingKind::dead_code, source, definition.line, definition.name,
                        fmt::format("Nothing outside tests uses {}.", definition.name),

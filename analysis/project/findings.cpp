@@ -66,7 +66,7 @@ bool has_mostly_the_same_definitions(const Source* a, const Source* b) {
 }  // namespace
 
 RawFinding make_finding(FindingKind kind, const Source& source, std::uint32_t line,
-                        std::string_view subject, std::string message, bool is_sure) {
+                        std::string_view subject, std::string_view message, bool is_sure) {
   const std::string id =
       'f' +
       short_digest(fmt::format("{}\n{}\n{}", name_of(kind), source.path, subject)).substr(0, 8);

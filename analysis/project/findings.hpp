@@ -30,11 +30,13 @@ struct Comparison {
 struct RawFinding : Finding {
   /// A file that is missing, and would be no fault if git ignored it.
   std::string expected_path;
+  /// A target that git has stopped listing. If it is still on disk, it has only become ignored.
+  std::string removed_path;
 };
 
 /// `subject` tells it from the other findings of its kind in the file.
 RawFinding make_finding(FindingKind kind, const Source& source, std::uint32_t line,
-                        std::string_view subject, std::string message, bool is_sure = true);
+                        std::string_view subject, std::string_view message, bool is_sure = true);
 
 void find_broken_references(const Comparison& comparison, std::vector<RawFinding>& findings);
 void find_cycles(const Comparison& comparison, std::vector<RawFinding>& findings);

@@ -36,12 +36,14 @@ void check_imports(const Comparison& comparison, const Source& source, bool has_
     // Where this very import would have led without the change.
     const Resolution then = source.language->resolve(comparison.before, source, import);
     if (!old_debt) old_debt = old_debt_of(comparison.before, comparison.former(source));
-    const auto report = [&](const std::string& name, bool was_there, std::string message) {
+    const auto report = [&](const std::string& name, bool was_there, std::string_view message) {
       if (old_debt->contains({import.module, name})) return;
       findings.push_back(make_finding(FindingKind::broken_reference, source, import.line,
-                                      import.module + ' ' + name, std::move(message),
+                                      import.module + ' ' + name, message,
                                       now.is_sure || was_there));
       if (!was_there) findings.back().expected_path = now.expected;
+      if (!now.is_found && then.targets.size() == 1)
+        findings.back().removed_path = comparison.before.sources()[then.targets.front()].path;
     };
     if (!now.is_found && (is_missing(now) || then.is_found)) {
       report("", then.is_found, fmt::format("It imports {}, which is not there.", import.module));

@@ -49,7 +49,7 @@ std::vector<Unreceipted> audit(const std::filesystem::path& worktree, const std:
                                std::span<const boost::json::object> receipts) {
   const Steps steps = steps_in(receipts);
   const std::string printed = run_git(
-      worktree, {{"log", "--reverse", "--root", "--raw", "-z", "--no-abbrev", "--no-renames",
+      worktree, {{"log", "--root", "--raw", "-z", "--no-abbrev", "--no-renames",
                   "--no-show-signature", "--ignore-submodules=none", "--diff-merges=remerge",
                   "--format=%H", "--end-of-options", range, "--"}});
   std::vector<Unreceipted> found;
@@ -63,6 +63,14 @@ std::vector<Unreceipted> audit(const std::filesystem::path& worktree, const std:
       found.push_back({commit, std::move(change.path)});
     }
   }
+  // With `--reverse`, git 2.39 gets the remerge of a merge wrong.
+  for (auto first = found.begin(); first != found.end();) {
+    const auto last = std::find_if(
+        first, found.end(), [&](const Unreceipted& file) { return file.commit != first->commit; });
+    std::reverse(first, last);
+    first = last;
+  }
+  std::ranges::reverse(found);
   return found;
 }
 

@@ -52,11 +52,14 @@ struct ChangeRecord {
   /// The change that took over after this one expired.
   std::optional<IntentId> successor;
   std::optional<Verdict> acceptance;
+  bool has_queued = false;
+  /// Its own files as they were when it was accepted.
+  std::vector<PathState> accepted_files;
 };
 BOOST_DESCRIBE_STRUCT(ChangeRecord, (),
                       (id, root, named_agent, session, purpose, scope, strictness, max_lines,
                        baseline, has_recorded_violation, has_recorded_recovery, successor,
-                       acceptance))
+                       acceptance, has_queued, accepted_files))
 
 /// A path or a symbol, and a digest of its content when a record was written.
 struct Witness {

@@ -119,9 +119,8 @@ void WorkOrder::recompute() {
       urgency = raised(urgency, entries_[dependent].urgency);
     set_urgency(urgency);
   }
-  for (auto task = order.rbegin(); task != order.rend(); ++task) {
-    entries_[*task].is_shadowed = has_open_ancestor(*task);
-  }
+  std::for_each(order.rbegin(), order.rend(),
+                [this](TaskIndex task) { entries_[task].is_shadowed = has_open_ancestor(task); });
   exact_until_ = never;
 }
 

@@ -35,7 +35,8 @@ class DemoTest(unittest.TestCase):
         awkward_folder = folder / "it's \"my\" café"
         awkward_folder.mkdir()
         cls.binary = shutil.copy(DIBS, awkward_folder / "dibs")
-        (awkward_folder / "dibs-server").symlink_to(DIBS.with_name("dibs-server"))
+        for helper in ("dibs-server", "dibs-receipts"):
+            (awkward_folder / helper).symlink_to(DIBS.with_name(helper))
 
         cls.demo = run_demo(DIBS=str(cls.binary), TMPDIR=str(cls.scratch_space),
                             DIBS_STORE=str(cls.users_store))

@@ -124,17 +124,23 @@ class EveryLanguageTest(ChangeCase):
 
 GRAMMAR_GAPS = {
     "py": ["def f[T = int](x: T):\n    return x", "class A[T = int]:\n    pass", "type A[T = int] = list[T]",
-           'greeting = t"hello {name}"', "pattern = rt'{name}+'"],
+           'greeting = t"hello {name}"', "pattern = rt'{name}+'", 'title = f"{name:=^10}"',
+           "total = (1 +\n         2) + \\\n    3", "from os import *\npair = 1,\nrest = ...\nsign = '-'\nx = 1"],
     "js": ["import data from 'data' assert { type: 'json' };",
            "export { a } from 'data' with { type: 'json' };",
            "import defer * as lazy from 'lazy';", "import source wasm from 'wasm';",
-           "const view = <b>salt & pepper</b>;"],
+           "const view = <b>salt & pepper</b>;", 'const link = <a href="/x?a=1&b=2">R&D {a} & {b}</a>;',
+           "function f() { using file = open(); }"],
     "ts": ["export type * from 'types';", "export type * as types from 'types';",
            "import data from 'data' assert { type: 'json' };", "import defer * as lazy from 'lazy';",
            "interface Pipe<in A, out B, in out C> { run(a: A, c: C): B }",
            "interface Call {\n  name: string\n  <T>(value: T): T\n}",
            "interface Call {\n  (): void\n  /** Generic. */\n  <T extends object>(value: T): T\n}",
-           "let list: import('types').List<string>;", "const all = load<typeof import('types')>();"],
+           "let list: import('types').List<string>;", "const all = load<typeof import('types')>();",
+           "export type * from 'types';\ntype C = A & B;", "const Box = styled.div<{\n  a: number\n}>`x`;",
+           "interface A { abstract: boolean }", "interface A { [symbol: string]: number }",
+           "let f: (any) => void;", "let all: import('types').item[];", "class A { static accessor a = 1; }",
+           "export default function (): void;", '<?xml version="1.0"?>\n<TS version="2.1"></TS>'],
     "tsx": ["export type * from 'types';", "const view = <b>salt & pepper</b>;"],
     "go": ["package a\n\ntype Set[T comparable] = map[T]bool", "package a\n\nvar answer = new(6 * 7)"],
     "java": ["import module java.base;\nclass A {}", "class A { void f(String @Nullable ... names) {} }",
@@ -277,3 +283,46 @@ class SectionTest(ChangeCase):
         held = claim(self.client, "bo", "other.py")
         with self.assert_refused("conflict"):
             self.client.call("file_intent_update", id=held["id"], files=files)
+
+
+class LookalikeTest(ChangeCase):
+    def test_a_package_that_imports_a_removed_module_of_its_own_blocks(self):
+        verdict = self.trial({"p/__init__.py": "from . import a\n", "p/a.py": ""}, {"p/a.py": None})
+        self.assert_blocks(verdict, "broken_reference", "p/__init__.py")
+
+    def test_a_name_removed_from_a_module_with_getattr_blocks_unless_it_is_served(self):
+        fallback = "def __getattr__(name):\n    return SERVED[name]\n"
+        before = {"a.py": "from b import f\n", "b.py": "def f():\n    pass\n" + fallback}
+        self.assert_blocks(self.trial(before, {"b.py": fallback}), "broken_reference", "a.py")
+        self.assert_passes(self.trial(before, {"b.py": "SERVED = {'f': 1}\n" + fallback}))
+
+    def test_a_local_name_that_a_library_has_too_passes(self):
+        self.assert_passes(self.trial({"app/main.py": "from types import SimpleNamespace\n"},
+                                      {"app/types.py": "Id = int\n"}))
+        self.assert_passes(self.trial({"main.py": "import docker\n", "docker/Dockerfile": "FROM scratch\n"},
+                                      {"docker/Dockerfile": None}))
+
+    def test_a_python_line_that_ends_in_an_operator_blocks(self):
+        for text in ("x =\ny = 2\n", "x = 1 +\ny\n", "x = a and  # more\nb\n"):
+            with self.subTest(text):
+                self.assert_blocks(self.trial({}, {"a.py": text}), "syntax_error")
+
+    def test_rust_tests_and_modules_with_a_path_raise_nothing(self):
+        body = "".join(f"    check(value({number}));\n" for number in range(12))
+        tests = "".join(f"#[test]\nfn {name}() {{\n{body}}}\n" for name in ("one", "two"))
+        verdict = self.trial({"Cargo.toml": '[package]\nname = "a"\n'},
+                             {"src/lib.rs": '#[path = "x.rs"]\nmod imp;\n' + tests, "src/x.rs": ""})
+        self.assertEqual(kinds(verdict), [])
+
+    def test_a_copy_whose_lines_are_mostly_one_message_blocks(self):
+        message = "".join(f"            'part {number}'\n" for number in range(6))
+        body = ("(name, quiet):\n    found = look_up(name, quiet, 1)\n    if not found and not quiet:\n"
+                f"        raise KeyError(\n{message}        )\n    return load(found, quiet=quiet)\n")
+        self.assert_blocks(self.trial({"a.py": "def one" + body}, {"b.py": "def two" + body}), "clone")
+
+    def test_an_imported_file_that_becomes_ignored_passes(self):
+        self.commit({"shop/made.py": "A = 1\n", "shop/user.py": "from shop.made import A\n"})
+        change = self.start("shop/made.py", ".gitignore")
+        self.write({".gitignore": "made.py\n"})
+        self.git("rm", "--quiet", "--cached", "shop/made.py")
+        self.assert_passes(self.finish(change))
