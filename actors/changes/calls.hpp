@@ -85,11 +85,12 @@ class ChangeCalls {
   Recollection recall(const Recall& call, const analysis::Project& project,
                       std::span<const std::string> neighbours);
   /// Requires the records' mutex. The book learns of it from `learn`, once it is committed.
-  MemoryWritten draft(RecordType type, std::string statement, std::vector<std::string> subjects,
-                      std::optional<std::string> agent, const analysis::Project& project);
+  MemoryWritten draft(RecordType type, std::string statement,
+                      const std::vector<std::string>& subjects, std::optional<std::string> agent,
+                      const analysis::Project& project);
   void learn(std::span<const Event> committed);
   void record_incident(ChangeRecord record, std::string statement,
-                       std::vector<std::string> subjects, const std::string& agent);
+                       const std::vector<std::string>& subjects, const std::string& agent);
 
   // calls.cpp
   Problem resolve(std::vector<std::string>& paths, const std::string& field) const;

@@ -158,7 +158,7 @@ Verdict ChangeCalls::accept(ChangeRecord record, const Baseline& baseline,
   const std::string statement = record.purpose + (call.review_text ? '\n' + *call.review_text : "");
   std::vector<Event> events{
       written(record), issued,
-      draft(RecordType::decision, statement, std::move(subjects), intent.claimed_by, *found.now)};
+      draft(RecordType::decision, statement, subjects, intent.claimed_by, *found.now)};
   for (MemoryRecord& moved : memory().after_moves(found.moved_from)) {
     events.emplace_back(MemoryWritten{std::make_shared<MemoryRecord>(std::move(moved))});
   }

@@ -34,7 +34,7 @@ rules::MemoryBook& ChangeCalls::memory() {
 }
 
 MemoryWritten ChangeCalls::draft(RecordType type, std::string statement,
-                                 std::vector<std::string> subjects,
+                                 const std::vector<std::string>& subjects,
                                  std::optional<std::string> agent,
                                  const analysis::Project& project) {
   auto record = std::make_shared<MemoryRecord>(MemoryRecord{
@@ -52,12 +52,13 @@ void ChangeCalls::learn(std::span<const Event> committed) {
 }
 
 void ChangeCalls::record_incident(ChangeRecord record, std::string statement,
-                                  std::vector<std::string> subjects, const std::string& agent) {
+                                  const std::vector<std::string>& subjects,
+                                  const std::string& agent) {
   const analysis::ProjectRef project = analyse();
   const std::lock_guard lock{shared_.records_mutex};
   const std::vector<Event> events{
       written(std::move(record)),
-      draft(RecordType::incident, std::move(statement), std::move(subjects), agent, *project)};
+      draft(RecordType::incident, std::move(statement), subjects, agent, *project)};
   engine_.write(events);
   learn(events);
 }
@@ -95,9 +96,9 @@ Result<Memory> ChangeCalls::run(Remember call) {
   if (auto problem = check_known(book, call.supersedes, "supersedes")) return *problem;
   if (auto problem = check_known(book, call.contradicts, "contradicts")) return *problem;
 
-  MemoryRecord record = *draft(call.record_type, std::move(call.statement),
-                               std::move(call.subject_paths), call.agent, *project)
-                             .record;
+  MemoryRecord record =
+      *draft(call.record_type, std::move(call.statement), call.subject_paths, call.agent, *project)
+           .record;
   for (std::string& symbol : call.symbols) record.symbols.push_back({std::move(symbol)});
   record.supersedes = std::move(call.supersedes);
   record.contradicts = std::move(call.contradicts);
