@@ -9,9 +9,19 @@ namespace {
 
 constexpr std::uint32_t fewest_shaped_lines = 5;
 constexpr std::size_t fewest_shaped_tokens = 30;
+constexpr std::uint32_t fewest_lines_of_a_sparse_body = 9;
 constexpr std::uint32_t fewest_lines_with_blocks = 20;
 constexpr std::size_t fewest_statements_with_blocks = 8;
 constexpr std::size_t statements_in_a_block = 4;
+
+std::uint32_t lines_of(std::span<const Token> code) {
+  std::uint32_t lines = 0;
+  for (const Token& token : code) {
+    if (&token == code.data() || token.row != (&token - 1)->row) ++lines;
+    lines += token.more_lines;
+  }
+  return lines;
+}
 
 bool is_self(const Token& token) {
   static const std::array selves{hash_of_name("self"), hash_of_name("this")};
@@ -68,17 +78,14 @@ void measure_function(Definition& function, const Tokens& tokens, std::span<cons
   const auto body_code = tokens.between(ts_node_start_byte(body), ts_node_end_byte(body));
   const bool has_docstring = body_code.size() > 1 && body_code[0].kind == TokenKind::literal &&
                              body_code[1].row > body_code[0].row;
-  function.complexity = 1;
-  for (const Token& token : code) {
-    if (&token == code.data() || token.row != (&token - 1)->row) ++function.lines;
-    function.lines += token.more_lines;
-    if (token.kind == TokenKind::branch) ++function.complexity;
-  }
+  function.complexity =
+      1 + static_cast<int>(std::ranges::count(code, TokenKind::branch, &Token::kind));
+  function.lines = lines_of(code);
   if (has_docstring && function.lines > 1) --function.lines;
   // A long signature over a short body is no copy worth reporting.
-  if (function.lines < fewest_shaped_lines || body_code.size() < fewest_shaped_tokens ||
-      ts_node_has_error(body))
-    return;
+  const bool has_short_body = body_code.size() < fewest_shaped_tokens &&
+                              lines_of(body_code) < fewest_lines_of_a_sparse_body;
+  if (function.lines < fewest_shaped_lines || has_short_body || ts_node_has_error(body)) return;
 
   const std::uint32_t own_name = hash_of_name(function.bare_name());
   function.shape = shape_of(code, own_name, has_docstring ? body_code.data() : nullptr);

@@ -111,7 +111,9 @@ def _copies(sources: Sources) -> Iterator[Fault]:
         text = sources.texts[function.path]
         original = text[function.start:function.end]
         if _code_lines(original) >= CLONE_LINES and not sources.is_in_tests(function):
-            copy = re.sub(rf"\b{function.name}\b", f"{function.name}Again", original)
+            # Another object's method of the same name is no recursion, and keeps its name.
+            own_name = rf"(?:(?<!\.)|(?<=self\.)|(?<=this\.))\b{function.name}\b"
+            copy = re.sub(own_name, f"{function.name}Again", original)
             yield Fault("clone", f"copy {function.name} in {function.path}",
                         {function.path: f"{text[:function.end]}\n{copy}{text[function.end:]}"})
 
