@@ -13,7 +13,8 @@ function(dibs_layer name)
 endfunction()
 
 dibs_layer(messages PUBLIC Boost::json fmt::fmt PRIVATE utf8proc xxhash)
-target_include_directories(dibs_messages PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(dibs_messages PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+                                                $<INSTALL_INTERFACE:include/dibs>)
 target_compile_features(dibs_messages PUBLIC cxx_std_20)
 dibs_layer(rules PUBLIC dibs_messages)
 dibs_layer(persistence PUBLIC dibs_rules PRIVATE PkgConfig::RocksDB Threads::Threads)
@@ -22,6 +23,13 @@ dibs_layer(analysis PUBLIC dibs_persistence PRIVATE Boost::url dibs_grammars tre
 target_include_directories(dibs_analysis PRIVATE ${PROJECT_BINARY_DIR}/generated)
 dibs_layer(actors PUBLIC dibs_analysis PRIVATE caf)
 add_library(dibs::engine ALIAS dibs_actors)
+
+# A project that embeds dibs gets the engine alone.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+find_package(CLI11 REQUIRED)
+dibs_import(mimalloc mimalloc)
 
 # What the command and its server share.
 file(GLOB sources CONFIGURE_DEPENDS transports/*.cpp transports/mcp/*.cpp transports/client/*.cpp)
@@ -45,8 +53,8 @@ target_link_options(dibs PRIVATE LINKER:--as-needed)
 target_link_options(dibs-receipts PRIVATE LINKER:--as-needed)
 add_dependencies(dibs dibs-server dibs-receipts)
 
-if(PROJECT_IS_TOP_LEVEL)
-  enable_testing()
-  add_subdirectory(bench EXCLUDE_FROM_ALL)
-  add_subdirectory(tests)
-endif()
+include(cmake/packaging.cmake)
+
+enable_testing()
+add_subdirectory(bench EXCLUDE_FROM_ALL)
+add_subdirectory(tests)

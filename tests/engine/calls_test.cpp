@@ -113,6 +113,7 @@ TEST_CASE("inside a host's CAF system with several workers, each file has one wi
   caf::actor_system system{config};
   TestEngine engine{{.system = &system}};
   std::vector<std::future<Response<IntentReply>>> replies;
+  replies.reserve(600);
   for (int i = 0; i < 600; ++i) {
     replies.push_back(engine->call(CreateIntent{.files = {{std::to_string(i % 10)}},
                                                 .claimed_by = std::to_string(i),

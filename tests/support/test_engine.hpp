@@ -50,8 +50,8 @@ class TestEngine {
 
   /// The reply. A refusal fails the test.
   template <class Call>
-  typename Call::Reply call(Call command, Caller caller = {}) {
-    Outcome outcome = run(std::move(command), std::move(caller));
+  typename Call::Reply call(Call command, const Caller& caller = {}) {
+    Outcome outcome = run(std::move(command), caller);
     if (const auto* refusal = std::get_if<Refusal>(&outcome.reply)) FAIL(refusal->message);
     return std::get<typename Call::Reply>(std::move(outcome.reply));
   }

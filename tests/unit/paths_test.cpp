@@ -66,7 +66,8 @@ void check_against_witnesses(const Strings& patterns, const Strings& paths) {
         wrong.push_back(std::string{left}.append(" ~ ").append(right));
     }
   }
-  CHECK(wrong == Strings{});
+  CAPTURE(wrong);
+  CHECK(wrong.empty());
 }
 
 TEST_CASE("patterns overlap exactly when some path matches both") {

@@ -1,0 +1,66 @@
+"""The Debian packages, unpacked outside the checkout and used from there."""
+
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import support  # noqa: F401 (it puts the demo's modules on the path)
+
+from binary import DIBS
+from scratch import ScratchRepository
+
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "embed.cpp"
+
+CONSUMER = f"""
+cmake_minimum_required(VERSION 3.25)
+project(consumer CXX)
+find_package(dibs 0.1 REQUIRED)
+add_executable(consumer "{EXAMPLE}")
+target_link_libraries(consumer PRIVATE dibs::engine)
+"""
+
+
+def run(*command, **options):
+    finished = subprocess.run(command, text=True, capture_output=True, **options)
+    if finished.returncode != 0:
+        raise AssertionError(finished)
+    return finished.stdout
+
+
+class PackageTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        run("cpack", "--config", DIBS.with_name("CPackConfig.cmake"), "-B", cls.folder)
+        for package in cls.folder.glob("*.deb"):
+            run("dpkg", "--extract", package, cls.folder / "root")
+        cls.prefix = cls.folder / "root" / "usr"
+
+    def test_the_programs_name_what_they_need(self):
+        depends = run("dpkg", "--field", next(self.folder.glob("dibs_*.deb")), "Depends")
+        for package in ("git", "librocksdb", "libcaf-core", "libssl3", "libmimalloc"):
+            self.assertIn(package, depends)
+
+    def test_each_grammar_brings_its_licence(self):
+        self.assertEqual(len(list(self.prefix.glob("share/doc/dibs/licenses/tree-sitter-*"))), 8)
+
+    def test_the_installed_programs_check_a_change(self):
+        with ScratchRepository({"a.py": "A = 1\n"}) as repository:
+            def dibs(*arguments, **options):
+                return run(self.prefix / "bin" / "dibs", *arguments, cwd=repository.root,
+                           env=repository.environment, **options)
+
+            dibs("call", "start_controlled_change", '{"scope":["a.py"],"intent":"Edit"}')
+            repository.write("a.py", "A = 2\n")
+            self.assertIn('"accepted"', dibs("call", "finish_controlled_change", '{"intent_id":"i1"}'))
+            dibs("receipt", "verify", "-", input=dibs("receipt", "export"))
+
+    def test_a_program_builds_against_the_cmake_package(self):
+        project = self.folder / "consumer"
+        project.mkdir()
+        (project / "CMakeLists.txt").write_text(CONSUMER)
+        run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=project)
+        run("cmake", "--build", "build", cwd=project)
+        self.assertEqual(run(project / "build" / "consumer", cwd=project),
+                         "ann is active, bob is queued\nann is done, bob is active\n")
