@@ -1,9 +1,11 @@
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 
 #include "messages/text.hpp"
+#include "transports/cli/claims.hpp"
 #include "transports/cli/commands.hpp"
 #include "transports/cli/receipts.hpp"
 #include "transports/client/bridge.hpp"
@@ -47,6 +49,40 @@ int run(int argc, char** argv) {
   command("status", "Show who holds what, and who waits for whom", [&] {
     return status(location(), as_json);
   })->add_flag("--json", as_json, "Print JSON");
+
+  ClaimOptions claiming;
+  const auto claim_options = [&] {
+    claiming.directory = root;
+    return claiming;
+  };
+  auto* claim_command =
+      command("claim", "Claim files and print the id; exits 3 if they are taken", [&] {
+        if (claiming.description.empty()) claiming.description = "Claimed from the command line";
+        return claim(location(), claim_options());
+      });
+  claim_command->add_option("--as", claiming.agent, "Who claims them")
+      ->type_name("NAME")
+      ->envname("DIBS_AGENT")
+      ->required();
+  claim_command->add_flag("--wait", claiming.waits, "Queue until they are free");
+
+  std::string intent;
+  command("release", "Give back a claim", [&] { return release(location(), intent); })
+      ->add_option("id", intent)
+      ->required();
+
+  // The command that `run` runs is not ours to parse.
+  char** const end = argv + argc;
+  char** const divider =
+      std::find(std::find(argv + 1, end, std::string_view{"run"}), end, std::string_view{"--"});
+  auto* run_command = command("run", "Hold files while a command runs: PATH... -- COMMAND", [&] {
+    if (end - divider < 2) throw CLI::RequiredError{"A command after --"};
+    return run_holding(location(), claim_options(), {divider + 1, end});
+  });
+  for (auto* holding : {claim_command, run_command}) {
+    holding->add_option("paths", claiming.paths, "Files, directories or patterns")->required();
+    holding->add_option("-m,--message", claiming.description, "What they are wanted for");
+  }
 
   std::string tool;
   std::string arguments = "{}";
@@ -98,7 +134,7 @@ int run(int argc, char** argv) {
   command("stop", "Stop the server; claims are kept", [&] { return stop(location()); });
 
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(divider - argv), argv);
     // Checked last, so that a misspelled command is named rather than missed.
     if (app.get_subcommands().empty()) throw CLI::RequiredError{"A command"};
   } catch (const CLI::ParseError& error) {
