@@ -72,6 +72,12 @@ ProjectRef Workspace::project_of(Snapshot snapshot, const Snapshot& on_disk,
     snapshot.for_each(add);
   }
 
+  // A language's first file compiles its query, and its other files would only wait for that.
+  HashSet<const Language*> met;
+  for (std::size_t firsts = 0; std::size_t & position : unknown) {
+    if (met.insert(sources[position].language).second) std::swap(position, unknown[firsts++]);
+  }
+
   std::atomic<std::size_t> done = 0;
   in_parallel(unknown.size(), [&](std::size_t i) {
     Source& source = sources[unknown[i]];

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <future>
+
 #include "analysis/git/git.hpp"
 #include "analysis/receipts/crypto.hpp"
 #include "analysis/repository.hpp"
@@ -54,8 +56,7 @@ Signature signature_of(const fs::path& file) {
 
 Snapshot Worktree::snapshot() {
   const Instant started = wall_time();
-  if (object_format_.empty())
-    object_format_ = trim(run_git(top_, {{"rev-parse", "--show-object-format"}}));
+  auto reading = std::async(std::launch::async, [this] { read_index(); });
   const std::string printed =
       run_git(top_, {{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
                       "--no-renames", "--untracked-files=all", "--ignore-submodules=none"}});
@@ -85,27 +86,28 @@ Snapshot Worktree::snapshot() {
       unhashed.push_back({std::string{entry.substr(0, entry.find_last_not_of('/') + 1)}});
     }
   }
-  add_hidden(snapshot, unhashed);
-  hash(unhashed, snapshot);
-  return snapshot;
-}
-
-void Worktree::add_hidden(const Snapshot& snapshot, std::vector<Unhashed>& unhashed) {
-  const Signature index = signature_of(git_directory(top_).value_or(top_) / "index");
-  if (index != hidden_as_of_) {
-    hidden_.clear();
-    const std::string printed = run_git(top_, {{"ls-files", "-v", "-z"}});
-    for (std::string_view rest = printed; !rest.empty();) {
-      const std::string_view entry = take_field(rest, '\0');
-      const bool is_skipped = entry[0] == 'S' || entry[0] == 's';
-      if (is_skipped || entry[0] == 'h') hidden_.emplace_back(entry.substr(2), is_skipped);
-    }
-    hidden_as_of_ = index;
-  }
+  reading.get();
   for (const auto& [path, may_be_absent] : hidden_) {
     if (!may_be_absent || signature_of(top_ / path))
       unhashed.push_back({path, snapshot[path].mode});
   }
+  hash(unhashed, snapshot);
+  return snapshot;
+}
+
+void Worktree::read_index() {
+  if (object_format_.empty())
+    object_format_ = trim(run_git(top_, {{"rev-parse", "--show-object-format"}}));
+  const Signature index = signature_of(git_directory(top_).value_or(top_) / "index");
+  if (index == hidden_as_of_) return;
+  hidden_.clear();
+  const std::string printed = run_git(top_, {{"ls-files", "-v", "-z"}});
+  for (std::string_view rest = printed; !rest.empty();) {
+    const std::string_view entry = take_field(rest, '\0');
+    const bool is_skipped = entry[0] == 'S' || entry[0] == 's';
+    if (is_skipped || entry[0] == 'h') hidden_.emplace_back(entry.substr(2), is_skipped);
+  }
+  hidden_as_of_ = index;
 }
 
 void Worktree::hash(const std::vector<Unhashed>& files, Snapshot& snapshot) {

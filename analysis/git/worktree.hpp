@@ -63,7 +63,8 @@ class Worktree {
     std::uint32_t mode = 0;
   };
 
-  void add_hidden(const Snapshot& snapshot, std::vector<Unhashed>& unhashed);
+  /// Learns what `git status` does not tell, while that runs.
+  void read_index();
   void hash(const std::vector<Unhashed>& files, Snapshot& snapshot);
 
   std::filesystem::path top_;

@@ -35,7 +35,8 @@ class ClaimCommandTest(FreshRepositoryCase):
     def test_paths_are_relative_to_the_working_directory(self):
         for path in ("app.ts", "../docs", str(self.repository.root / "new.txt"), "*.css"):
             self.dibs("claim", path, "--as", "ann", directory=self.repository.root / "src")
-        self.assertCountEqual([path for _, path in self.live()], ["src/app.ts", "docs/", "new.txt", "src/*.css"])
+        self.assertCountEqual([path for _, path in self.live()],
+                              ["src/app.ts", "docs/", "new.txt", "src/*.css"])
 
     def test_the_whole_worktree_can_be_claimed(self):
         self.assertEqual(self.dibs("claim", ".", "--as", "ann").returncode, 0)
@@ -80,8 +81,9 @@ class ClaimCommandTest(FreshRepositoryCase):
         self.assertEqual(self.repository.read("count"), "8\n")
 
     def test_bad_usage_and_bad_values_claim_nothing(self):
-        for arguments, status in ((["run", "src/"], 2), (["run", "src/", "--"], 2), (["run", "--", "true"], 2),
-                                  (["claim", "src/"], 2), (["claim", "", "--as", "ann"], 1),
+        for arguments, status in ((["run", "src/"], 2), (["run", "src/", "--"], 2),
+                                  (["run", "--", "true"], 2), (["claim", "src/"], 2),
+                                  (["claim", "", "--as", "ann"], 1),
                                   (["claim", "../outside", "--as", "ann"], 1), (["release", "i9"], 1)):
             with self.subTest(arguments):
                 self.assertEqual(self.dibs(*arguments).returncode, status)

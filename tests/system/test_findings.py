@@ -125,7 +125,8 @@ class EveryLanguageTest(ChangeCase):
 GRAMMAR_GAPS = {
     "py": ["def f[T = int](x: T):\n    return x", "class A[T = int]:\n    pass", "type A[T = int] = list[T]",
            'greeting = t"hello {name}"', "pattern = rt'{name}+'", 'title = f"{name:=^10}"',
-           "total = (1 +\n         2) + \\\n    3", "from os import *\npair = 1,\nrest = ...\nsign = '-'\nx = 1"],
+           "total = (1 +\n         2) + \\\n    3",
+           "from os import *\npair = 1,\nrest = ...\nsign = '-'\nx = 1"],
     "js": ["import data from 'data' assert { type: 'json' };",
            "export { a } from 'data' with { type: 'json' };",
            "import defer * as lazy from 'lazy';", "import source wasm from 'wasm';",
