@@ -27,13 +27,6 @@ void drop_used(const Project& project, Names& names) {
   }
 }
 
-HashSet<std::string_view> names_defined_in(const Source* source) {
-  HashSet<std::string_view> names;
-  if (source == nullptr) return names;
-  for (const Definition& definition : source->facts->definitions) names.insert(definition.name);
-  return names;
-}
-
 /// The names that the change has defined, or has stopped using somewhere.
 Names names_at_stake(const Comparison& comparison) {
   Names names;

@@ -55,8 +55,7 @@ void find_excesses(const Source& source, const Source* former, const Thresholds&
 
 bool has_mostly_the_same_definitions(const Source* a, const Source* b) {
   if (a == nullptr || b == nullptr) return false;
-  HashSet<std::string_view> names;
-  for (const Definition& definition : a->facts->definitions) names.insert(definition.name);
+  const HashSet<std::string_view> names = names_defined_in(a);
   const auto& others = b->facts->definitions;
   const std::size_t shared = std::ranges::count_if(
       others, [&](const Definition& other) { return names.contains(other.name); });
@@ -64,6 +63,13 @@ bool has_mostly_the_same_definitions(const Source* a, const Source* b) {
 }
 
 }  // namespace
+
+HashSet<std::string_view> names_defined_in(const Source* source) {
+  HashSet<std::string_view> names;
+  if (source == nullptr) return names;
+  for (const Definition& definition : source->facts->definitions) names.insert(definition.name);
+  return names;
+}
 
 RawFinding make_finding(FindingKind kind, const Source& source, std::uint32_t line,
                         std::string_view subject, std::string_view message, bool is_sure) {

@@ -38,6 +38,9 @@ struct RawFinding : Finding {
 RawFinding make_finding(FindingKind kind, const Source& source, std::uint32_t line,
                         std::string_view subject, std::string_view message, bool is_sure = true);
 
+/// Qualified, and none for null.
+HashSet<std::string_view> names_defined_in(const Source* source);
+
 void find_broken_references(const Comparison& comparison, std::vector<RawFinding>& findings);
 void find_cycles(const Comparison& comparison, std::vector<RawFinding>& findings);
 void find_clones(const Comparison& comparison, std::vector<RawFinding>& findings);

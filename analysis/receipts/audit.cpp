@@ -2,6 +2,7 @@
 
 #include <boost/json.hpp>
 
+#include <list>
 #include <map>
 #include <set>
 
@@ -52,26 +53,21 @@ std::vector<Unreceipted> audit(const std::filesystem::path& worktree, const std:
       worktree, {{"log", "--root", "--raw", "-z", "--no-abbrev", "--no-renames",
                   "--no-show-signature", "--ignore-submodules=none", "--diff-merges=remerge",
                   "--format=%H", "--end-of-options", range, "--"}});
-  std::vector<Unreceipted> found;
+  // Each commit goes before the last. With `--reverse`, git 2.39 gets the remerge of a merge wrong.
+  std::list<Unreceipted> found;
+  auto newer = found.end();
   std::string commit;
   for (std::string_view rest = printed; !rest.empty();) {
     if (rest.starts_with('\n')) {
       rest.remove_prefix(1);
     } else if (!rest.starts_with(':')) {
       commit = take_field(rest, '\0');
+      newer = found.begin();
     } else if (RawChange change = take_raw_change(rest); !leads_to(steps, change)) {
-      found.push_back({commit, std::move(change.path)});
+      found.insert(newer, {commit, std::move(change.path)});
     }
   }
-  // With `--reverse`, git 2.39 gets the remerge of a merge wrong.
-  for (auto first = found.begin(); first != found.end();) {
-    const auto last = std::find_if(
-        first, found.end(), [&](const Unreceipted& file) { return file.commit != first->commit; });
-    std::reverse(first, last);
-    first = last;
-  }
-  std::ranges::reverse(found);
-  return found;
+  return {found.begin(), found.end()};
 }
 
 }  // namespace dibs::analysis

@@ -62,6 +62,10 @@ void end(const analysis::Location& location, const json::value& intent, std::str
   ask(location, tool, {{"id", intent.at("id")}, {"closedBy", intent.at("claimedBy")}});
 }
 
+json::value renew(const analysis::Location& location, const json::value& intent) {
+  return ask(location, "file_intent_update", {{"id", intent.at("id")}, {"autoExpire", true}});
+}
+
 /// Returns the intent once it is active. If a signal comes first, it leaves nothing behind.
 std::optional<json::value> take(const analysis::Location& location, json::object arguments) {
   defer_signals();
@@ -76,7 +80,7 @@ std::optional<json::value> take(const analysis::Location& location, json::object
     if (intent.at("autoExpire") == false || intent.at("status") != "queued" ||
         now < renewed + renewal_interval)
       continue;
-    intent = ask(location, "file_intent_update", {{"id", id}, {"autoExpire", true}});
+    intent = renew(location, intent);
     renewed = now;
   }
   if (interruption() != 0) {
@@ -130,11 +134,8 @@ int run_holding(const analysis::Location& location, ClaimOptions options,
       say(std::string{"the files may no longer be held: "} + error.what());
     }
   };
-  const int status = run_child(std::move(command), renewal_interval, [&] {
-    warn_if_it_fails([&] {
-      ask(location, "file_intent_update", {{"id", intent->at("id")}, {"autoExpire", true}});
-    });
-  });
+  const int status = run_child(std::move(command), renewal_interval,
+                               [&] { warn_if_it_fails([&] { renew(location, *intent); }); });
   warn_if_it_fails([&] { end(location, *intent, "file_intent_complete"); });
   return status;
 }
