@@ -6,6 +6,8 @@
 #include "analysis/facts/fact_cache.hpp"
 #include "analysis/git/worktree.hpp"
 #include "rules/changes/memory.hpp"
+#include "rules/paths/path_set.hpp"
+#include "rules/paths/pattern.hpp"
 
 namespace dibs::actors {
 
@@ -19,16 +21,10 @@ class FreshEdits {
 
   void note(const Files& files, const std::filesystem::path& worktree) {
     if (!is_wanted) return;
-    const auto now = std::chrono::system_clock::now();
     for (const FileEntry& entry : files) {
-      const std::filesystem::path file = worktree / entry.file_path;
-      const analysis::Signature signature = analysis::signature_of(file);
-      if (signature && signature.changed_at + 2 * analysis::file_clock_lag < now) continue;
-      const std::lock_guard lock{mutex_};
-      if (seen_.size() == most_kept) seen_.clear();
-      if (missing_.size() == most_kept) missing_.clear();
-      if (signature) seen_[file.native()] = signature;
-      if (!signature) missing_.emplace(file.native(), std::chrono::floor<Duration>(now));
+      const std::string& path = entry.file_path;
+      const bool is_one_file = rules::is_plain(path) && !path.ends_with('/');
+      is_one_file ? note_file(worktree / path) : note_files_covered_by(path, worktree);
     }
   }
 
@@ -48,6 +44,33 @@ class FreshEdits {
 
  private:
   static constexpr std::size_t most_kept = 100'000;
+  /// Claims wait while a directory is read.
+  static constexpr std::size_t most_walked = 256;
+
+  void note_file(const std::filesystem::path& file) {
+    const auto now = std::chrono::system_clock::now();
+    const analysis::Signature signature = analysis::signature_of(file);
+    if (signature && signature.changed_at + 2 * analysis::file_clock_lag < now) return;
+    const std::lock_guard lock{mutex_};
+    if (seen_.size() == most_kept) seen_.clear();
+    if (missing_.size() == most_kept) missing_.clear();
+    if (signature) seen_[file.native()] = signature;
+    if (!signature) missing_.emplace(file.native(), std::chrono::floor<Duration>(now));
+  }
+
+  void note_files_covered_by(const std::string& pattern, const std::filesystem::path& worktree) {
+    const rules::PathSet covered{std::vector{pattern}};
+    const std::string directory =
+        pattern.substr(0, pattern.rfind('/', pattern.find_first_of("*?{")) + 1);
+    std::error_code unreadable;
+    std::filesystem::recursive_directory_iterator file{worktree / directory, unreadable}, end;
+    for (std::size_t walked = 0; file != end && walked < most_walked;
+         file.increment(unreadable), ++walked) {
+      if (file->path().filename() == ".git") file.disable_recursion_pending();
+      if (covered.covers(file->path().lexically_relative(worktree).native()))
+        note_file(file->path());
+    }
+  }
 
   mutable std::mutex mutex_;
   StringMap<analysis::Signature> seen_;
