@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(dibs VERSION 0.1.0 LANGUAGES C CXX)
+project(dibs VERSION 0.2.0 LANGUAGES C CXX)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
@@ -16,7 +16,7 @@ dibs_layer(messages PUBLIC Boost::json fmt::fmt PRIVATE utf8proc xxhash)
 target_include_directories(dibs_messages PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                                 $<INSTALL_INTERFACE:include/dibs>)
 target_compile_features(dibs_messages PUBLIC cxx_std_20)
-dibs_layer(rules PUBLIC dibs_messages)
+dibs_layer(rules PUBLIC dibs_messages PRIVATE xxhash)
 dibs_layer(persistence PUBLIC dibs_rules PRIVATE PkgConfig::RocksDB Threads::Threads)
 dibs_layer(analysis PUBLIC dibs_persistence PRIVATE Boost::url dibs_grammars tree_sitter OpenSSL::Crypto
                                                     PkgConfig::Toml)
@@ -30,12 +30,15 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 find_package(CLI11 REQUIRED)
 dibs_import(mimalloc mimalloc)
+pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET jsoncpp)
 
 # What the command and its server share.
-file(GLOB sources CONFIGURE_DEPENDS transports/*.cpp transports/mcp/*.cpp transports/client/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS transports/*.cpp transports/mcp/*.cpp transports/client/*.cpp
+     transports/hooks/*.cpp)
 add_library(dibs_transports STATIC ${sources})
 target_link_libraries(dibs_transports PUBLIC dibs_analysis)
-target_compile_definitions(dibs_transports PUBLIC DIBS_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(transports/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                            DIBS_VERSION="${PROJECT_VERSION}")
 
 file(GLOB sources CONFIGURE_DEPENDS transports/server/*.cpp)
 add_executable(dibs-server ${sources})
@@ -45,13 +48,18 @@ target_link_libraries(dibs-server PRIVATE mimalloc dibs_transports dibs::engine 
 add_executable(dibs-receipts transports/receipts/main.cpp)
 target_link_libraries(dibs-receipts PRIVATE dibs_analysis)
 
+file(GLOB sources CONFIGURE_DEPENDS transports/setup/*.cpp)
+add_executable(dibs-setup ${sources})
+target_link_libraries(dibs-setup PRIVATE dibs_transports PkgConfig::JsonCpp PkgConfig::Toml)
+
 file(GLOB sources CONFIGURE_DEPENDS transports/cli/*.cpp)
 add_executable(dibs ${sources})
 target_link_libraries(dibs PRIVATE dibs_transports CLI11::CLI11)
 # They use nothing of RocksDB, and must not load it.
-target_link_options(dibs PRIVATE LINKER:--as-needed)
-target_link_options(dibs-receipts PRIVATE LINKER:--as-needed)
-add_dependencies(dibs dibs-server dibs-receipts)
+foreach(program dibs dibs-receipts dibs-setup)
+  target_link_options(${program} PRIVATE LINKER:--as-needed)
+endforeach()
+add_dependencies(dibs dibs-server dibs-receipts dibs-setup)
 
 include(cmake/packaging.cmake)
 

@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 
 #include "actors/changes/desk.hpp"
+#include "actors/feed.hpp"
+#include "actors/guards/guards.hpp"
+#include "actors/guards/handover.hpp"
 #include "actors/lists.hpp"
 #include "actors/router.hpp"
 #include "analysis/qualify.hpp"
 #include "analysis/repository.hpp"
 #include "analysis/resolve_paths.hpp"
+#include "messages/text.hpp"
 #include "messages/tools/admit.hpp"
 #include "rules/help.hpp"
 #include "rules/status.hpp"
@@ -28,10 +32,11 @@ Core::Core(EngineOptions options) : options_(std::move(options)) {
     loop_ != nullptr ? loop_->post(std::move(replies)) : replies();
   };
 
+  feed_ = std::make_unique<Feed>(*this);
   persistence::Snapshot snapshot;
   store_ = std::make_unique<persistence::Store>(
       persistence::Store::Options{location.store, options_.on_failure, options_.storage_environment,
-                                  dispatch},
+                                  dispatch, [this] { feed_->wake(); }},
       clock().now(), snapshot);
   commons_.last_intent_id = snapshot.checkpoint.last_intent_id;
   commons_.last_fence = snapshot.checkpoint.last_fence;
@@ -41,6 +46,8 @@ Core::Core(EngineOptions options) : options_(std::move(options)) {
   for (const CallRemembered& call : snapshot.remembered_calls) commons_.remembered.apply(call);
   desk_ = std::make_unique<Desk>(*this, *options_.system, location.store);
   if (!snapshot.checkpoint.open_changes.empty()) desk_->expect_changes();
+  handover_ = std::make_unique<Handover>(*this, worktree_, snapshot.checkpoint.has_checkouts);
+  guards_ = std::make_unique<Guards>(*this, *desk_, *handover_);
   router_ = std::make_unique<Router>(*this, *options_.system);
   router_->restore(std::move(snapshot));
 }
@@ -58,6 +65,8 @@ void Core::submit(const rules::RequestRef& request) {
     return finish(*request, {Refusal{Code::unavailable, "dibs is stopping. Try again."}});
   const Result<bool> needs_qualifying = admit(*request);
   if (!needs_qualifying) return finish(*request, {needs_qualifying.refusal()});
+  if (std::holds_alternative<ReadLog>(request->command)) return feed_->submit(request);
+  if (std::holds_alternative<Guard>(request->command)) return guards_->submit(request);
   if (*needs_qualifying) return desk_->qualify_and_route(request);
   if (Desk::handles(request->command)) return desk_->submit(request);
   if (const auto* help = std::get_if<Help>(&request->command))
@@ -81,8 +90,9 @@ Result<bool> Core::admit(rules::Request& request) const {
   Caller& caller = request.caller;
   if (auto problem = tools::check_bounds(request.command)) return *problem;
   caller.retry = tools::retry_key(request.command, caller);
+  guards_->identify(request.command, caller);
+  place(caller);
   const std::filesystem::path& worktree = worktree_of(caller);
-  caller.worktree_key = analysis::worktree_key(worktree);
   bool has_bare_sections = false;
   const Problem problem =
       tools::resolve_file_lists(request.command, [&](Files& files, const tools::Place& place) {
@@ -94,12 +104,22 @@ Result<bool> Core::admit(rules::Request& request) const {
   return problem ? *problem : Result{has_bare_sections};
 }
 
+void Core::place(Caller& caller) const {
+  caller.worktree_key = analysis::worktree_key(worktree_of(caller));
+  caller.checkout = handover_->checkout_of(worktree_of(caller), caller.worktree_key);
+}
+
+std::vector<std::string> Core::environment_names() const {
+  return router_->environment_names();
+}
+
 void Core::commit(rules::Decision decision) {
+  handover_->follow(decision.events);
   store_->commit(std::move(decision.events),
                  [this, answers = std::move(decision.answers),
                   lookups = std::move(decision.lookups)](bool is_synced) mutable {
                    for (auto& [request, outcome] : answers) {
-                     is_synced ? finish(*request, std::move(outcome)) : fail(*request);
+                     is_synced ? handover_->finish(request, std::move(outcome)) : fail(*request);
                    }
                    // Only now does the history have all that the environment had seen.
                    for (const rules::RequestRef& request : lookups) look_up(request);
@@ -176,6 +196,15 @@ void Core::fail(rules::Request& request) {
                   "taken effect. Check the disk, then send it again."}});
 }
 
+void Core::attempt(rules::Request& request, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    finish(request,
+           {Refusal{Code::unavailable, as_utf8(error.what()) + ". Mend that, then call again."}});
+  }
+}
+
 void Core::close_session(SessionId session) {
   commons_.roster.disconnect(session, clock().now());
   router_->announce_closed_connection();
@@ -189,9 +218,11 @@ void Core::note_silence(std::vector<LastCall> last_calls) {
 void Core::stop() {
   is_stopping_ = true;
   router_->end_waits();
+  feed_->end_waits();
   for (std::size_t calls = calls_in_flight_; calls > 0; calls = calls_in_flight_) {
     calls_in_flight_.wait(calls);
   }
+  guards_.reset();
   desk_.reset();
   router_->end_environments();
   if (auto calls = commons_.roster.last_calls(); !calls.empty()) note_silence(std::move(calls));

@@ -9,6 +9,9 @@
 namespace dibs::actors {
 
 class Desk;
+class Feed;
+class Guards;
+class Handover;
 class Router;
 
 /// A call's way in and out: admission, then its environment, then the journal, then its reply.
@@ -26,6 +29,13 @@ class Core {
   void route(const rules::RequestRef& request);
 
   void finish(rules::Request& request, Outcome outcome);
+  /// Finishes a call whose store has failed.
+  void fail(rules::Request& request);
+  /// Finishes the call with the cause if `work` throws.
+  void attempt(rules::Request& request, const std::function<void()>& work);
+  /// Fills in what follows from the caller's worktree.
+  void place(Caller& caller) const;
+  [[nodiscard]] std::vector<std::string> environment_names() const;
 
   /// Journals an environment's decision, and gives its answers once that is synced.
   void commit(rules::Decision decision);
@@ -52,14 +62,16 @@ class Core {
   void list(const rules::RequestRef& request);
   void note_silence(std::vector<LastCall> last_calls);
   void gather_status(const rules::RequestRef& request);
-  void fail(rules::Request& request);
 
   EngineOptions options_;
   std::filesystem::path worktree_;
   rules::Commons commons_;
   std::unique_ptr<Router> router_;
+  std::unique_ptr<Feed> feed_;
   std::unique_ptr<persistence::Store> store_;
   std::unique_ptr<Desk> desk_;
+  std::unique_ptr<Handover> handover_;
+  std::unique_ptr<Guards> guards_;
   std::atomic<std::size_t> calls_in_flight_ = 0;
   std::atomic<bool> is_stopping_ = false;
   /// Every environment has journalled what fell due while the engine was down.

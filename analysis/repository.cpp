@@ -57,6 +57,18 @@ std::optional<fs::path> common_git_directory(const fs::path& top) {
   return is_git_directory(*git) ? std::optional{fs::canonical(*git)} : std::nullopt;
 }
 
+fs::path main_worktree(const fs::path& top) {
+  const auto common = common_git_directory(top);
+  const bool is_linked = common && fs::exists(git_directory(top).value_or(top) / "commondir");
+  return is_linked ? common->parent_path() : top;
+}
+
+Checkout checkout_at(const fs::path& top) {
+  constexpr std::string_view prefix = "ref: refs/heads/";
+  const std::string head = read_file(git_directory(top).value_or(top) / "HEAD").value_or("");
+  return {top, head.starts_with(prefix) ? std::string{trim(head.substr(prefix.size()))} : ""};
+}
+
 Location locate(const fs::path& directory, const fs::path& store) {
   if (!is_directory_at(directory)) {
     throw std::runtime_error(directory.string() + " is not a directory");

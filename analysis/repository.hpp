@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include "messages/identity.hpp"
 
 /// Where a repository keeps things, as gitrepository-layout(5) describes. It reads the few files
 /// involved rather than run git, because every hook and every absolute path needs it.
@@ -26,5 +27,10 @@ std::optional<std::filesystem::path> git_directory(const std::filesystem::path& 
 
 /// The git directory that all worktrees share, if `top` is the top of one.
 std::optional<std::filesystem::path> common_git_directory(const std::filesystem::path& top);
+
+/// The top of the repository's first worktree; outside git, `top` itself.
+std::filesystem::path main_worktree(const std::filesystem::path& top);
+
+Checkout checkout_at(const std::filesystem::path& top);
 
 }  // namespace dibs::analysis

@@ -28,7 +28,7 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
 }
 
 /// `path` from the top of the innermost worktree that holds it, of the repository that `own` is in.
-std::optional<std::string> from_worktree_top(const fs::path& path, const fs::path& own) {
+std::optional<PathInWorktree> from_worktree_top(const fs::path& path, const fs::path& own) {
   const auto repository = common_git_directory(own);
   std::optional<fs::path> innermost;
   fs::path top;
@@ -40,11 +40,10 @@ std::optional<std::string> from_worktree_top(const fs::path& path, const fs::pat
     if (segment.empty()) break;
   }
   if (!innermost) return std::nullopt;
-  return path.lexically_relative(*innermost);
+  return PathInWorktree{*innermost, path.lexically_relative(*innermost)};
 }
 
-/// Follows every link on the way, also one whose target is still to be made.
-fs::path real_path(fs::path path, std::error_code& error) {
+fs::path follow_links(fs::path path, std::error_code& error) {
   constexpr int most_links = 40;
   for (int links = 0; links < most_links; ++links) {
     path = fs::weakly_canonical(path, error);
@@ -62,12 +61,8 @@ fs::path real_path(fs::path path, std::error_code& error) {
 }
 
 std::optional<std::string> from_absolute(const fs::path& path, const fs::path& own) {
-  std::error_code unreadable;
-  const fs::path real = real_path(path, unreadable);
-  auto relative = unreadable ? std::nullopt : from_worktree_top(real, own);
-  // A link that leads out of the repository is known by its own name.
-  if (!relative && real != path) relative = from_worktree_top(path.lexically_normal(), own);
-  return relative && is_utf8(*relative) ? relative : std::nullopt;
+  const auto found = find_in_repository(path, own);
+  return found ? std::optional{found->path} : std::nullopt;
 }
 
 enum class OnDisk { directory, other, needs_a_closer_look };
@@ -147,6 +142,22 @@ void resolve_alternatives(Files& files, const fs::path& worktree) {
 
 }  // namespace
 
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  fs::path real = follow_links(path, error);
+  if (error) throw std::system_error(error, "cannot follow " + path.string());
+  return real;
+}
+
+std::optional<PathInWorktree> find_in_repository(const fs::path& path, const fs::path& own) {
+  std::error_code unreadable;
+  const fs::path real = follow_links(path, unreadable);
+  auto found = unreadable ? std::nullopt : from_worktree_top(real, own);
+  // A link that leads out of the repository is known by its own name.
+  if (!found && real != path) found = from_worktree_top(path.lexically_normal(), own);
+  return found && is_utf8(found->path) ? found : std::nullopt;
+}
+
 Result<std::string> resolve_path(std::string_view spelled, const fs::path& worktree) {
   std::string path{trim(spelled)};
   if (constexpr std::string_view scheme = "file:"; path.size() > scheme.size() &&
@@ -173,7 +184,7 @@ std::optional<std::string> own_path_of_link(std::string_view spelled, const fs::
   if (!fs::is_symlink(link, missing)) return std::nullopt;
   auto own =
       from_worktree_top(fs::canonical(link.parent_path(), missing) / link.filename(), worktree);
-  return own && is_utf8(*own) && *own != "." ? own : std::nullopt;
+  return own && is_utf8(own->path) && own->path != "." ? std::optional{own->path} : std::nullopt;
 }
 
 Problem resolve_paths(Files& files, const fs::path& worktree, const tools::Place& place,

@@ -3,6 +3,7 @@
 #include <deque>
 #include <latch>
 
+#include <fmt/format.h>
 #include "bench/process.hpp"
 
 namespace dibs::bench {
@@ -80,6 +81,18 @@ void call_many(Engine& engine, std::size_t count,
     done->wait();
   }
   if (was_refused) throw std::runtime_error("a call was refused");
+}
+
+void hold_many(Engine& engine, std::size_t count) {
+  call_many(engine, count, [](std::size_t i) {
+    CreateIntent create{.description = "Long-lived work",
+                        .claimed_by = fmt::format("holder-{}", i % 1000)};
+    for (const char* kind : {"view", "model", "test"}) {
+      create.files.push_back(
+          {fmt::format("src/package{}/module{}/{}{}.ts", i % 24, i % 17, kind, i)});
+    }
+    return create;
+  });
 }
 
 }  // namespace dibs::bench

@@ -18,4 +18,7 @@ void rest(Engine& engine);
 void call_many(Engine& engine, std::size_t count,
                const std::function<Command(std::size_t)>& command);
 
+/// Has a thousand agents hold `count` three-file intents, on paths that no workload wants.
+void hold_many(Engine& engine, std::size_t count);
+
 }  // namespace dibs::bench

@@ -12,11 +12,10 @@ namespace {
 using Section = std::pair<std::string, void (*)(const Scratch&, const Settings&, Targets&)>;
 
 int run(int argc, char** argv) {
-  const std::vector<Section> sections{{"throughput", measure_throughput},
-                                      {"scaling", measure_scaling},
-                                      {"footprint", measure_footprint},
-                                      {"plans", measure_plans},
-                                      {"changes", measure_changes}};
+  const std::vector<Section> sections{
+      {"throughput", measure_throughput}, {"scaling", measure_scaling},
+      {"footprint", measure_footprint},   {"commands", measure_commands},
+      {"plans", measure_plans},           {"changes", measure_changes}};
   Settings settings;
   std::vector<std::string> chosen;
   std::string directory = "build";

@@ -49,6 +49,7 @@ void measure_throughput(const Scratch& scratch, const Settings& settings, Target
 void measure_scaling(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_plans(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_changes(const Scratch& scratch, const Settings& settings, Targets& targets);
+void measure_commands(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_footprint(const Scratch& scratch, const Settings& settings, Targets& targets);
 
 }  // namespace dibs::bench

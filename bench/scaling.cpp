@@ -16,15 +16,7 @@ struct Crowded {
 Crowded claim_among(const Scratch& scratch, std::size_t live, double seconds) {
   Engine engine{engine_options(scratch)};
   const double empty = resident_megabytes(::getpid());
-  call_many(engine, live, [](std::size_t i) {
-    CreateIntent create{.description = "Long-lived work",
-                        .claimed_by = fmt::format("holder-{}", i % 1000)};
-    for (const char* kind : {"view", "model", "test"}) {
-      create.files.push_back(
-          {fmt::format("src/package{}/module{}/{}{}.ts", i % 24, i % 17, kind, i)});
-    }
-    return create;
-  });
+  hold_many(engine, live);
   const double each = (resident_megabytes(::getpid()) - empty) * 1000 / static_cast<double>(live);
   return {run_embedded(engine, {Workload::spread, 1, seconds}),
           run_embedded(engine, {Workload::spread, 64, seconds}), each};

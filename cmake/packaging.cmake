@@ -1,6 +1,19 @@
 # `cmake --install` and `cpack`. The programs are one component, and the library another.
 set(documents share/doc/dibs)
-install(TARGETS dibs dibs-server dibs-receipts COMPONENT programs)
+install(TARGETS dibs dibs-server dibs-receipts dibs-setup COMPONENT programs)
+
+# The command describes itself.
+set(described ${PROJECT_BINARY_DIR}/package)
+add_custom_command(TARGET dibs POST_BUILD WORKING_DIRECTORY ${described}
+                   COMMAND $<TARGET_FILE:dibs> manual > dibs.1
+                   COMMAND $<TARGET_FILE:dibs> completion bash > dibs
+                   COMMAND $<TARGET_FILE:dibs> completion zsh > _dibs
+                   COMMAND $<TARGET_FILE:dibs> completion fish > dibs.fish)
+install(FILES ${described}/dibs.1 DESTINATION share/man/man1 COMPONENT programs)
+install(FILES ${described}/dibs DESTINATION share/bash-completion/completions COMPONENT programs)
+install(FILES ${described}/_dibs DESTINATION share/zsh/vendor-completions COMPONENT programs)
+install(FILES ${described}/dibs.fish DESTINATION share/fish/vendor_completions.d COMPONENT programs)
+
 install(FILES LICENSE NOTICE.md CHANGELOG.md README.md DESTINATION ${documents} COMPONENT programs)
 install(DIRECTORY docs DESTINATION ${documents} COMPONENT programs)
 

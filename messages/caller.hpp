@@ -9,6 +9,7 @@
 #include <optional>
 #include <stop_token>
 
+#include "messages/identity.hpp"
 #include "messages/ids.hpp"
 
 namespace dibs {
@@ -34,6 +35,9 @@ struct Caller {
   std::function<void(std::size_t done, std::size_t all)> progress;
   /// Set by the engine, from `worktree`.
   std::uint64_t worktree_key = 0;
+  std::shared_ptr<const Checkout> checkout;
+  /// Set by the engine, if a hook announced the call.
+  Identity identity;
 };
 
 }  // namespace dibs

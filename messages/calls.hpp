@@ -2,10 +2,13 @@
 
 #include "messages/caller.hpp"
 #include "messages/changes/commands.hpp"
+#include "messages/guards/commands.hpp"
 #include "messages/intents/commands.hpp"
+#include "messages/log.hpp"
 #include "messages/plans/commands.hpp"
 #include "messages/refusal.hpp"
 #include "messages/status.hpp"
+#include "messages/upkeep.hpp"
 
 namespace dibs {
 
@@ -15,12 +18,12 @@ using Command =
                  CheckOverlap, GetBlocked, ListIntents, GetByAgent, GetHeldFiles, DeleteIntent,
                  CreatePlan, ClaimNext, UpdateTask, AddTask, GetPlan, ListPlans, UpdatePlan,
                  DeletePlan, StartChange, FinishChange, ManageChange, AnalyzeRepository, Recall,
-                 Remember, Help, GetStatus, ListReceipts>;
+                 Remember, Help, GetStatus, ListReceipts, Guard, ReadLog, BackUp, CheckStore>;
 
-using Reply =
-    std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent, Plan,
-                 PlanWithTasks, PlanPage, Task, UpdatedTask, Handout, DeletedPlan, Change, Verdict,
-                 Managed, Analysis, Recollection, Memory, Guide, Status, ReceiptPage>;
+using Reply = std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent,
+                           Plan, PlanWithTasks, PlanPage, Task, UpdatedTask, Handout, DeletedPlan,
+                           Change, Verdict, Managed, Analysis, Recollection, Memory, Guide, Status,
+                           ReceiptPage, Ruling, LogPage, StoreReport>;
 
 enum class NoticeKind : std::uint8_t { granted, expired, closed, waited_for };
 constexpr auto names_of(NoticeKind) {

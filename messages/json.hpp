@@ -126,6 +126,7 @@ void write_member(json::object& out, const T& value, JsonStyle style, json::arra
 template <class T>
 void write_members(json::object& out, const T& value, JsonStyle style) {
   if constexpr (requires { T::is_snake_case; }) style.camel_case = false;
+  if constexpr (requires { T::is_camel_case; }) style.camel_case = true;
   json::array shortened(out.storage());
   out.reserve(out.size() + boost::mp11::mp_size<AllMembersOf<T>>::value);
   boost::mp11::mp_for_each<AllMembersOf<T>>([&]<class Member>(Member) {

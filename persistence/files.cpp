@@ -30,6 +30,26 @@ std::optional<std::string> read_regular_file(const fs::path& file, std::size_t m
   return fits ? std::optional{read_to_end(in.get())} : std::nullopt;
 }
 
+void replace_file(const fs::path& file, std::string_view content, Durability durability,
+                  unsigned mode) {
+  const std::string failure = "cannot write " + file.string();
+  const std::string draft = file.string() + ".dibs-" + std::to_string(::gettid());
+  struct stat old {};
+  const bool exists = ::stat(file.c_str(), &old) == 0;
+  const Descriptor out{
+      checked(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
+                     exists ? 0600 : mode),
+              failure)};
+  const bool is_placed = write_all(out.get(), content) &&
+                         (!exists || ::fchmod(out.get(), old.st_mode) == 0) &&
+                         (durability == Durability::none || ::fdatasync(out.get()) == 0) &&
+                         ::rename(draft.c_str(), file.c_str()) == 0;
+  if (is_placed) return;
+  const int error = errno;
+  ::unlink(draft.c_str());
+  throw std::system_error(error, std::generic_category(), failure);
+}
+
 std::string read_or_create(const fs::path& file, std::string_view content) {
   if (auto existing = read_file(file)) return std::move(*existing);
   const std::string failure = "cannot write " + file.string();

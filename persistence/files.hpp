@@ -20,4 +20,11 @@ std::optional<std::string> read_regular_file(const std::filesystem::path& file,
 /// synced, and never seen half written, even when processes race to make it.
 std::string read_or_create(const std::filesystem::path& file, std::string_view content);
 
+enum class Durability : bool { none, synced };
+
+/// Gives `file` this content, so that it is never seen half written. It keeps its permissions; a
+/// new one gets `mode`, less the umask. Throws if it cannot.
+void replace_file(const std::filesystem::path& file, std::string_view content,
+                  Durability durability, unsigned mode = 0600);
+
 }  // namespace dibs

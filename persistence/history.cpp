@@ -4,6 +4,7 @@
 
 #include "persistence/codec.hpp"
 #include "persistence/database.hpp"
+#include "persistence/log.hpp"
 #include "rules/intents/lifecycle.hpp"
 
 namespace dibs::persistence {
@@ -33,11 +34,26 @@ void History::apply(std::span<const Event> events, std::uint64_t sequence) {
   if (sequence - flushed_sequence_ >= events_per_flush) flush();
 }
 
+void History::catch_up(const Database& source) {
+  read_log(source, sequence(), [this](const Event& event, Sequence sequence) {
+    apply({&event, 1}, sequence);
+    return true;
+  });
+}
+
+void History::events_after(std::uint64_t after,
+                           const std::function<bool(const Event&, std::uint64_t)>& visit) const {
+  if (after >= sequence()) return;
+  read_log(database_, after,
+           [&](const Event& event, Sequence at) { return visit(event, at) && at < sequence(); });
+}
+
 void History::apply(const IntentEvent& event) {
-  const Intent* intent = intents_.apply(event);
+  const IntentRecord* intent = intents_.apply(event);
   if (rules::ends_intent(event)) std::erase(checkpoint_.open_changes, rules::subject_of(event));
   if (intent == nullptr) return;
   checkpoint_.last_intent_id = std::max(checkpoint_.last_intent_id, intent->id.value);
+  checkpoint_.has_checkouts = checkpoint_.has_checkouts || intent->checkout;
   checkpoint_.last_fence = std::max(checkpoint_.last_fence, intent->fence.value_or(0));
 }
 

@@ -19,10 +19,12 @@ struct Checkpoint {
   /// Controlled changes whose intents are live.
   std::vector<IntentId> open_changes;
   std::optional<ReceiptReference> last_receipt;
+  /// Some intent was made in a worktree other than the main one.
+  bool has_checkouts = false;
 };
 BOOST_DESCRIBE_STRUCT(Checkpoint, (),
                       (sequence, last_intent_id, last_fence, last_plan_serial, last_calls,
-                       open_changes, last_receipt))
+                       open_changes, last_receipt, has_checkouts))
 
 /// All that an engine keeps in memory, as of the end of the log.
 struct Snapshot {
@@ -42,12 +44,18 @@ class History {
 
   /// Follows the log's next events, the last of which has `sequence`.
   void apply(std::span<const Event> events, std::uint64_t sequence);
+  /// Follows the log of `source` to its end.
+  void catch_up(const Database& source);
   void flush();
   /// Forgets everything, so that it can follow the log from its start.
   void clear();
 
   [[nodiscard]] std::uint64_t sequence() const { return checkpoint_.sequence; }
   Snapshot snapshot(Instant now);
+
+  /// Visits the events that it has followed, from the one after `after`, while `visit` says so.
+  void events_after(std::uint64_t after,
+                    const std::function<bool(const Event&, std::uint64_t)>& visit) const;
 
   [[nodiscard]] IntentRef find_intent(IntentId id) const { return intents_.find(id); }
 

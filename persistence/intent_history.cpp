@@ -8,7 +8,7 @@
 
 namespace dibs::persistence {
 
-const Intent* IntentHistory::apply(const IntentEvent& event) {
+const IntentRecord* IntentHistory::apply(const IntentEvent& event) {
   const IntentId id = rules::subject_of(event);
   const auto [place, is_first_change] = changes_.try_emplace(id);
   Change& change = place->second;

@@ -21,7 +21,7 @@ class IntentHistory {
   explicit IntentHistory(const Database& database) : database_(database) {}
 
   /// Returns the intent as it is afterwards; null if it was deleted.
-  const Intent* apply(const IntentEvent& event);
+  const IntentRecord* apply(const IntentEvent& event);
 
   /// Moves the gathered changes into `batch`.
   void flush(rocksdb::WriteBatch& batch);

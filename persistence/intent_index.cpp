@@ -63,6 +63,10 @@ std::string intent_key(IntentId id) {
   return key;
 }
 
+bool is_index_key(std::string_view key) {
+  return key.starts_with('i') && key.at(key_in(0, "").size()) != 'r';
+}
+
 void IndexWriter::forget_status(IntentId id) {
   for (std::size_t status = 0; status < statuses; ++status) {
     post_removal(terms_[status_term(status)], id.value);

@@ -14,6 +14,9 @@ namespace dibs::persistence {
 /// Keys start with their block, so that new writes land at the end and old files are left alone.
 std::string intent_key(IntentId id);
 
+/// Whether a key of the history is that of a posting list.
+bool is_index_key(std::string_view key);
+
 /// Gathers one block's postings for one flush.
 class IndexWriter {
  public:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <span>
 #include "persistence/codec.hpp"
 
 namespace dibs::persistence {
@@ -24,17 +25,18 @@ std::size_t Log::append(const std::vector<Event>& events) {
   return record_.size();
 }
 
-void Log::read(Sequence after,
-               const std::function<void(std::vector<Event>, Sequence)>& visit) const {
-  const std::unique_ptr<rocksdb::Iterator> cursor{database_->NewIterator({}, database_.log())};
+void read_log(const Database& database, Sequence after,
+              const std::function<bool(const Event&, Sequence)>& visit) {
+  const std::unique_ptr<rocksdb::Iterator> cursor{database->NewIterator({}, database.log())};
   for (cursor->Seek(key_of(after + 1)); cursor->Valid(); cursor->Next()) {
-    auto events = decode<std::vector<Event>>(cursor->value().ToStringView());
-    const auto sequence = read_ordered<Sequence>(cursor->key().ToStringView());
-    if (sequence - events.size() > after) {
+    const auto events = decode<std::vector<Event>>(cursor->value().ToStringView());
+    const Sequence before = read_ordered<Sequence>(cursor->key().ToStringView()) - events.size();
+    if (before > after)
       throw std::runtime_error(
           fmt::format("the store is damaged: its log has a gap after event {}", after));
+    for (const Event& event : std::span{events}.subspan(after - before)) {
+      if (!visit(event, ++after)) return;
     }
-    visit(std::move(events), after = sequence);
   }
   check(cursor->status());
 }

@@ -17,13 +17,14 @@ class Log {
 
   [[nodiscard]] Sequence last() const { return last_; }
 
-  /// Visits each record after `after`, in order, with the sequence of its last event.
-  void read(Sequence after, const std::function<void(std::vector<Event>, Sequence)>& visit) const;
-
  private:
   Database& database_;
   Sequence last_;
   std::string record_;
 };
+
+/// Visits the log's events after `after`, in order, while `visit` returns true. Safe on any thread.
+void read_log(const Database& database, Sequence after,
+              const std::function<bool(const Event&, Sequence)>& visit);
 
 }  // namespace dibs::persistence

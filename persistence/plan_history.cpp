@@ -109,6 +109,14 @@ void PlanHistory::flush(rocksdb::WriteBatch& batch) {
   changes_.clear();
 }
 
+std::string PlanHistory::id_of(PlanSerial serial) const {
+  return decode<StoredPlan>(database_.get(plan_key(serial)).value_or("")).record.plan_id;
+}
+
+std::string PlanHistory::id_of(PlanSerial serial, TaskIndex task) const {
+  return decode<TaskRecord>(database_.get(task_key(serial, task)).value_or("")).id;
+}
+
 WholePlan PlanHistory::load(PlanSerial serial) const {
   return {decode<StoredPlan>(database_.get(plan_key(serial)).value_or("")),
           read_tasks(database_, serial, UINT32_MAX)};

@@ -35,6 +35,10 @@ class PlanHistory {
   void search(const std::vector<PlanStatus>& statuses, PlanSerial newest,
               const std::function<bool(PlanSerial, PlanInBrief)>& visit) const;
 
+  /// These two are empty once the plan is deleted.
+  [[nodiscard]] std::string id_of(PlanSerial serial) const;
+  [[nodiscard]] std::string id_of(PlanSerial serial, TaskIndex task) const;
+
  private:
   struct Change {
     StoredPlan plan;

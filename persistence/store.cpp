@@ -41,11 +41,9 @@ class Store::Threads {
         history_(database_) {
     // The log is the truth, even if it has lost its end and its owner has chosen to go on.
     if (history_.sequence() > log_.last()) history_.clear();
-    log_.read(history_.sequence(), [this](const std::vector<Event>& events, Sequence sequence) {
-      history_.apply(events, sequence);
-    });
+    history_.catch_up(database_);
     snapshot = history_.snapshot(now);
-    handed_over_ = followed_ = log_.last();
+    handed_over_ = followed_ = readable_ = log_.last();
   }
 
   ~Threads() {
@@ -63,6 +61,9 @@ class Store::Threads {
   void sync(bool may_block) { journal_->start(may_block); }
 
   [[nodiscard]] const Keepsakes& keepsakes() const { return keepsakes_; }
+
+  [[nodiscard]] const Database& database() const { return database_; }
+  [[nodiscard]] Sequence readable() const { return readable_; }
 
   void read(Read read) { follower_->push(std::move(read)); }
 
@@ -106,6 +107,8 @@ class Store::Threads {
                            bytes_waiting_ >= limits::request_bytes;
     if (is_enough) std::tie(handed_over_, bytes_waiting_) = std::pair{log_.last(), 0};
     follower_->push(Follow{std::move(events), log_.last()}, is_enough ? 1 : SIZE_MAX);
+    readable_ = log_.last();
+    if (options_.on_append) options_.on_append();
   }
 
   void follow(std::vector<HistoryJob>& jobs) {
@@ -130,6 +133,7 @@ class Store::Threads {
   std::size_t bytes_waiting_ = 0;
   Sequence handed_over_ = 0;
   std::atomic<Sequence> followed_ = 0;
+  std::atomic<Sequence> readable_ = 0;
   std::optional<BatchWorker<HistoryJob>> follower_{std::in_place, "dibs.history",
                                                    [this](auto& jobs) { follow(jobs); }};
   std::optional<BatchWorker<Commit>> journal_{std::in_place, "dibs.journal",
@@ -151,6 +155,14 @@ void Store::sync(bool may_block) {
 
 const Keepsakes& Store::keepsakes() const {
   return threads_->keepsakes();
+}
+
+const Database& Store::database() const {
+  return threads_->database();
+}
+
+std::uint64_t Store::readable() const {
+  return threads_->readable();
 }
 
 void Store::read(std::function<void(History&)> query, std::function<void()> fail) {

@@ -24,6 +24,8 @@ class Store {
     rocksdb::Env* environment = nullptr;
     /// Runs each batch's `done` callbacks, at once or on another thread.
     std::function<void(std::function<void()>)> dispatch;
+    /// Called on the journal's thread once `read` can see more events.
+    std::function<void()> on_append;
   };
 
   /// Opens or makes the store, and fills `snapshot` from its history and the log's tail. Throws if
@@ -46,6 +48,9 @@ class Store {
   void read(std::function<void(History&)> query, std::function<void()> fail);
 
   [[nodiscard]] const Keepsakes& keepsakes() const;
+  [[nodiscard]] const Database& database() const;
+  /// How many events a `read` that is asked for now will see, at least.
+  [[nodiscard]] std::uint64_t readable() const;
 
  private:
   class Threads;

@@ -10,6 +10,17 @@ Async<MaybeReply> at_once(Reply reply) {
   co_return std::move(reply);
 }
 
+/// Whether the caller has to wait, or has found its files taken.
+bool is_held_up(const MaybeReply& reply, const Request& request) {
+  if (!reply)
+    return request.waits_until ||
+           (std::holds_alternative<WaitForIntent>(request.command) && !request.archived);
+  const auto* intent = std::get_if<IntentReply>(&*reply);
+  const auto* refusal = std::get_if<Refusal>(&*reply);
+  return (intent != nullptr && intent->status == IntentStatus::queued) ||
+         (refusal != nullptr && refusal->code == Code::conflict);
+}
+
 Subject subject_of(const Command& command, const Reply& reply) {
   Subject subject;
   const auto note = [&]<class T>(const T& value) {
@@ -76,6 +87,8 @@ Async<bool> Environment::serve(RequestRef request) {
       std::ranges::move(std::exchange(request->inner->riders, {}), std::back_inserter(events));
     if (retry) remember(*retry, request->command, *reply);
   }
+  if (request->caller.identity.self != 0 && is_held_up(reply, *request))
+    co_await automatic_.give_way(request->caller.identity);
   if (reply) turn_.decision.answers.push_back({request, {std::move(*reply)}});
   if (!is_settled()) co_await settle();
   const auto& lookups = turn_.decision.lookups;
@@ -108,7 +121,13 @@ Async<> Environment::serve_waiting_claims() {
   }
 }
 
+Async<MaybeReply> Environment::run_errand(const InnerTerms& terms) {
+  co_await terms.errand(automatic_);
+  co_return Status{};
+}
+
 Async<MaybeReply> Environment::dispatch(const RequestRef& request) {
+  if (request->inner != nullptr && request->inner->errand) return run_errand(*request->inner);
   const auto decide_call = [&]<class Call>(Call& call) -> Async<MaybeReply> {
     if constexpr (requires { intents_.decide(call, request); }) {
       return intents_.decide(call, request);
@@ -166,11 +185,10 @@ void Environment::add_notices(Answer& answer) {
   const Request& request = *answer.request;
   const std::string* agent = speaker_of(request);
   Outcome& outcome = answer.outcome;
-  if (agent == nullptr || std::holds_alternative<Refusal>(outcome.reply) ||
-      request.caller.listening.stop_requested()) {
-    return;
-  }
-  outcome.notices = commons_.roster.take_notices(*agent);
+  if (request.caller.listening.stop_requested()) return;
+  outcome.notices = automatic_.take_notices(request.caller.identity);
+  if (agent == nullptr || std::holds_alternative<Refusal>(outcome.reply)) return;
+  std::ranges::move(commons_.roster.take_notices(*agent), std::back_inserter(outcome.notices));
   if (const auto* intent = std::get_if<IntentReply>(&outcome.reply)) {
     std::erase_if(outcome.notices, [&](const Notice& notice) {
       return notice.kind == NoticeKind::granted && notice.intent_id == intent->id;

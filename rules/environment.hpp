@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/guards/automatic_claims.hpp"
 #include "rules/intents/calls.hpp"
 #include "rules/plans/calls.hpp"
 
@@ -42,6 +43,7 @@ class Environment {
   Async<> serve_waiting_claims();
 
   Async<MaybeReply> dispatch(const RequestRef& request);
+  Async<MaybeReply> run_errand(const InnerTerms& terms);
   Async<MaybeReply> repeat(const Subject& subject, const RequestRef& request);
   void remember(RetryKey key, const Command& command, const Reply& reply);
 
@@ -54,6 +56,7 @@ class Environment {
   Queue queue_;
   IntentCalls intents_;
   PlanCalls plans_;
+  AutomaticClaims automatic_{queue_, commons_, turn_};
   bool is_stopping_ = false;
 };
 

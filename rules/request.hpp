@@ -4,6 +4,7 @@
 
 #include "messages/calls.hpp"
 #include "messages/events.hpp"
+#include "rules/async.hpp"
 #include "rules/plans/plan_homes.hpp"
 
 namespace dibs::rules {
@@ -22,12 +23,16 @@ struct ArchivedPlan {
   std::shared_ptr<WholePlan> plan;
 };
 
+class AutomaticClaims;
+
 /// What only the engine's own calls can ask for.
 struct InnerTerms {
   /// Taken from here and committed with the call's events, if it has any.
   std::vector<Event> riders;
   /// With an update: the agent that owns the intent from now on, through this call's connection.
   std::optional<std::string> heir;
+  /// The guard's step, taken in place of the command, which then only names the environment.
+  std::function<Async<>(AutomaticClaims&)> errand;
 };
 
 /// A call on its way through the engine.

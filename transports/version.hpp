@@ -1,9 +1,18 @@
 #pragma once
 
-#include <string_view>
+#include <filesystem>
+#include <string>
 
 namespace dibs {
 
-inline constexpr std::string_view version = DIBS_VERSION;
+extern const std::string_view version;
+
+/// Says in the store which version serves it. Only the holder of the lock may call it.
+void publish_version(const std::filesystem::path& store);
+
+/// The version of the server that is listening in the store.
+std::string serving_version(const std::filesystem::path& store);
+
+bool is_older(std::string_view left, std::string_view right);
 
 }  // namespace dibs

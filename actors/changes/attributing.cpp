@@ -96,7 +96,9 @@ void ChangeCalls::leave_out_others_edits(ChangeRecord& record, const Scope& wide
   std::vector<std::string> theirs =
       analysis::unedited(workspace_.worktree(), baseline, now).differences(now);
   std::erase_if(theirs, [&](const std::string& path) {
-    return held.covers(path) || !wanted.covers(path) || !holder_of(path);
+    if (held.covers(path) || !wanted.covers(path)) return true;
+    const IntentRef holder = holder_of(path);
+    return !holder || rules::is_edit_by(*holder, engine_.caller().identity);
   });
   if (theirs.empty()) return;
   workspace_.keep_contents(now, wanted);

@@ -13,6 +13,20 @@ Controlled read_change(EnginePort& engine, IntentId id) {
   });
 }
 
+std::vector<ChangeRecord> changes_of(EnginePort& engine, Identity agent) {
+  return engine.read([&](persistence::History& history) {
+    std::vector<ChangeRecord> changes;
+    for (const IntentId id : history.open_changes()) {
+      const IntentRef intent = history.find_intent(id);
+      if (!agent.is(intent->identity) || intent->status != IntentStatus::active ||
+          intent->worktree_key != engine.caller().worktree_key)
+        continue;
+      if (auto record = history.changes().find(id)) changes.push_back(std::move(*record));
+    }
+    return changes;
+  });
+}
+
 Refusal change_not_found() {
   return {Code::not_found,
           "No controlled change has this id. manage_change_intent with action list_workspace lists "

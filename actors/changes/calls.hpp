@@ -4,6 +4,7 @@
 #include "actors/changes/shared.hpp"
 #include "analysis/workspace.hpp"
 #include "rules/changes/verdict.hpp"
+#include "rules/guards/editor.hpp"
 
 namespace dibs::actors {
 
@@ -14,6 +15,9 @@ struct Controlled {
 };
 
 Controlled read_change(EnginePort& engine, IntentId id);
+
+/// The active changes in the caller's worktree that are this agent's.
+std::vector<ChangeRecord> changes_of(EnginePort& engine, Identity agent);
 
 /// Carries out one call in one worktree, on a worker thread. It joins what the disk says to what
 /// the rules decide, and blocks on both. Throws if git or the store fails.
@@ -34,6 +38,9 @@ class ChangeCalls {
 
   /// Takes the baseline if the change has been granted and has none, and replies as a start does.
   Result<Change> promote(IntentId id);
+
+  /// Records that an agent's shell command has changed files that others hold.
+  void record_shell_writes(const rules::Editor& agent, const std::vector<std::string>& paths);
 
  private:
   /// What a finish has found, before anything is recorded.
@@ -56,7 +63,7 @@ class ChangeCalls {
 
   // finishing.cpp
   Result<Verdict> finish(FinishChange call, bool is_trial);
-  Examination examine(const ChangeRecord& record, const Baseline& baseline,
+  Examination examine(const ChangeRecord& record, Identity agent, const Baseline& baseline,
                       const FinishChange& call);
   Verdict accept(ChangeRecord record, const Baseline& baseline, const IntentRecord& intent,
                  const FinishChange& call, Examination found);
@@ -76,7 +83,7 @@ class ChangeCalls {
   Result<Change> clear(const StartChange& call, const ChangeRecord& record,
                        const IntentRecord& intent);
   std::vector<Change> list_live();
-  std::vector<std::string> edited_files(const ChangeRecord& record);
+  std::vector<std::string> edited_files(const ChangeRecord& record, Identity agent);
   Change summarise(const ChangeRecord& record, const Intent& intent) const;
 
   // remembering.cpp
@@ -89,7 +96,7 @@ class ChangeCalls {
                       const std::vector<std::string>& subjects, std::optional<std::string> agent,
                       const analysis::Project& project);
   void learn(std::span<const Event> committed);
-  void record_incident(ChangeRecord record, std::string statement,
+  void record_incident(std::vector<Event> events, std::string statement,
                        const std::vector<std::string>& subjects, const std::string& agent);
 
   // calls.cpp

@@ -6,6 +6,7 @@
 #include "analysis/repository.hpp"
 #include "messages/page.hpp"
 #include "messages/tools/admit.hpp"
+#include "persistence/upkeep.hpp"
 
 namespace dibs::actors {
 namespace {
@@ -87,24 +88,14 @@ Desk::Desk(Core& core, caf::actor_system& system, fs::path store)
 bool Desk::handles(const Command& command) {
   return std::visit(
       []<class Call>(const Call&) {
-        return NeedsWorktree<Call> || std::is_same_v<Call, ListReceipts>;
+        return NeedsWorktree<Call> || std::is_same_v<Call, ListReceipts> ||
+               std::is_same_v<typename Call::Reply, StoreReport>;
       },
       command);
 }
 
-template <class Work>
-void Desk::guarded(const rules::RequestRef& request, const Work& work) {
-  try {
-    work();
-  } catch (const std::exception& error) {
-    shared_.core.finish(
-        *request,
-        {Refusal{Code::unavailable, as_utf8(error.what()) + ". Mend that, then call again."}});
-  }
-}
-
 void Desk::submit(const rules::RequestRef& request) {
-  pool_.post([this, request] { guarded(request, [&] { dispatch(request); }); });
+  pool_.post([this, request] { shared_.core.attempt(*request, [&] { dispatch(request); }); });
 }
 
 void Desk::dispatch(const rules::RequestRef& request) {
@@ -113,13 +104,32 @@ void Desk::dispatch(const rules::RequestRef& request) {
   if (const auto* list = std::get_if<ListReceipts>(&request->command)) {
     return core.finish(*request, {page_of_receipts(*list, shared_.store, engine)});
   }
+  if (const auto* backup = std::get_if<BackUp>(&request->command)) {
+    return core.finish(*request, {as_reply(persistence::back_up(
+                                     core.store().database(), shared_.store, backup->directory))});
+  }
+  if (std::holds_alternative<CheckStore>(request->command)) {
+    return core.finish(*request, {persistence::check_store(core.store().database(), shared_.store,
+                                                           request->caller.progress)});
+  }
   const auto top = worktree_for(request->command, core.worktree_of(request->caller), engine);
   if (!top) return core.finish(*request, {top.refusal()});
   request->caller.worktree = std::make_shared<fs::path>(*top);
-  request->caller.worktree_key = analysis::worktree_key(*top);
+  core.place(request->caller);
   repository_of (*top)([this, request](analysis::Workspace& workspace) {
-    guarded(request, [&] { run(request, workspace); });
+    shared_.core.attempt(*request, [&] { run(request, workspace); });
   });
+}
+
+void Desk::finish_with(const rules::RequestRef& request, std::function<Reply(ChangeCalls&)> work) {
+  repository_of(shared_.core.worktree_of(request->caller))(
+      [this, request, work = std::move(work)](analysis::Workspace& workspace) {
+        shared_.core.attempt(*request, [&] {
+          EnginePort engine{shared_.core, request->caller};
+          ChangeCalls calls{shared_, workspace, engine};
+          shared_.core.finish(*request, {work(calls)});
+        });
+      });
 }
 
 void Desk::run(const rules::RequestRef& request, analysis::Workspace& workspace) {
@@ -142,7 +152,7 @@ void Desk::wait_then_promote(const rules::RequestRef& request, IntentId change,
                                            : std::get<StartChange>(request->command).wait_seconds;
   const WorkspaceJob promote = [this, request, change, notices = std::move(notices),
                                 is_managed = manage != nullptr](analysis::Workspace& workspace) {
-    guarded(request, [&] {
+    shared_.core.attempt(*request, [&] {
       // Nobody would learn of a grant, so it must not be picked up.
       if (request->caller.listening.stop_requested())
         throw std::runtime_error("The call was cancelled");
@@ -166,7 +176,7 @@ void Desk::wait_then_promote(const rules::RequestRef& request, IntentId change,
 
 void Desk::qualify_and_route(const rules::RequestRef& request) {
   pool_.post([this, request] {
-    guarded(request, [&] {
+    shared_.core.attempt(*request, [&] {
       tools::resolve_file_lists(request->command, [&](Files& files, const tools::Place& /*place*/) {
         analysis::qualify_sections(files, shared_.core.worktree_of(request->caller));
         return Problem{};

@@ -5,13 +5,19 @@
 
 namespace dibs::actors {
 
-/// Takes the calls that need a worktree to its repository actor. Safe on any thread.
+class ChangeCalls;
+
+/// Takes the calls that block to workers, by way of their worktree's repository actor. Safe on any
+/// thread.
 class Desk {
  public:
   Desk(Core& core, caf::actor_system& system, std::filesystem::path store);
 
   static bool handles(const Command& command);
   void submit(const rules::RequestRef& request);
+
+  /// Finishes the request with what `work` returns, once the caller's worktree is free for it.
+  void finish_with(const rules::RequestRef& request, std::function<Reply(ChangeCalls&)> work);
 
   /// Sends the call on to its environment once its section names are qualified, which takes
   /// parsing.
@@ -30,10 +36,6 @@ class Desk {
   void wait_then_promote(const rules::RequestRef& request, IntentId change,
                          std::vector<Notice> notices);
   std::function<void(WorkspaceJob)> repository_of(const std::filesystem::path& top);
-
-  /// Answers the request with the cause if `work` throws.
-  template <class Work>
-  void guarded(const rules::RequestRef& request, const Work& work);
 
   caf::actor_system& system_;
   DeskShared shared_;

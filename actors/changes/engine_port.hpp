@@ -27,6 +27,13 @@ class EnginePort {
     return call(std::move(command), none);
   }
 
+  /// Has an environment take one step for the guard.
+  void run_errand(const std::string& environment,
+                  std::function<rules::Async<>(rules::AutomaticClaims&)> errand) {
+    rules::InnerTerms terms{.errand = std::move(errand)};
+    if (!call(GetStatus{environment}, terms)) std::rethrow_exception(store_failure());
+  }
+
   /// Returns what `query(history)` does.
   template <class Query>
   auto read(const Query& query) {

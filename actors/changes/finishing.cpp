@@ -45,7 +45,7 @@ Result<Verdict> ChangeCalls::finish(FinishChange call, bool is_trial) {
     return not_active(*change.intent);
 
   const Baseline baseline = *record.baseline;
-  Examination found = examine(record, baseline, call);
+  Examination found = examine(record, change.intent->identity, baseline, call);
   Verdict& verdict = found.verdict;
   if (verdict.status == VerdictStatus::accepted && !is_trial) {
     return accept(std::move(record), baseline, *change.intent, call, std::move(found));
@@ -57,14 +57,14 @@ Result<Verdict> ChangeCalls::finish(FinishChange call, bool is_trial) {
     std::string statement =
         fmt::format("A change was refused for {}: {}",
                     name_of(verdict.reason.value_or(VerdictReason{})), record.purpose);
-    record_incident(std::move(record), std::move(statement), found.paths.own,
+    record_incident({written(std::move(record))}, std::move(statement), found.paths.own,
                     change.intent->claimed_by);
   }
   return std::move(verdict);
 }
 
-ChangeCalls::Examination ChangeCalls::examine(const ChangeRecord& record, const Baseline& baseline,
-                                              const FinishChange& call) {
+ChangeCalls::Examination ChangeCalls::examine(const ChangeRecord& record, Identity agent,
+                                              const Baseline& baseline, const FinishChange& call) {
   Examination found{.now = analyse()};
   const analysis::Snapshot& now = found.now->snapshot();
   if (!now.unreadable.empty()) {
@@ -75,7 +75,7 @@ ChangeCalls::Examination ChangeCalls::examine(const ChangeRecord& record, const 
   const analysis::Snapshot before = analysis::unedited(workspace_.worktree(), baseline, now);
   const Settings& settings = baseline.settings;
   found.paths = rules::sort_paths(before.differences(now), record, settings, call.not_mine,
-                                  other_holders(record, baseline.at, now));
+                                  other_holders(record, baseline.at, now), agent);
   const std::vector<std::string>& own = found.paths.own;
 
   if (call.after_run_id) {

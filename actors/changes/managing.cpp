@@ -66,13 +66,14 @@ std::vector<Change> ChangeCalls::list_live() {
   });
 }
 
-std::vector<std::string> ChangeCalls::edited_files(const ChangeRecord& record) {
+std::vector<std::string> ChangeCalls::edited_files(const ChangeRecord& record, Identity agent) {
   if (!record.baseline || !std::filesystem::exists(root_)) return {};
   const analysis::Snapshot now = workspace_.worktree().snapshot();
   const auto changed =
       analysis::unedited(workspace_.worktree(), *record.baseline, now).differences(now);
   std::vector<std::string> own =
-      rules::sort_paths(changed, record, {}, {}, other_holders(record, record.baseline->at, now))
+      rules::sort_paths(changed, record, {}, {}, other_holders(record, record.baseline->at, now),
+                        agent)
           .own;
   std::ranges::transform(own, own.begin(), as_utf8);
   return own;
@@ -80,7 +81,7 @@ std::vector<std::string> ChangeCalls::edited_files(const ChangeRecord& record) {
 
 Result<Change> ChangeCalls::clear(const StartChange& call, const ChangeRecord& record,
                                   const IntentRecord& intent) {
-  std::vector<std::string> left_behind = edited_files(record);
+  std::vector<std::string> left_behind = edited_files(record, intent.identity);
   const auto cancelled =
       engine_.call(CancelIntent{intent.id, call.agent.value_or(intent.claimed_by)});
   if (!cancelled) return cancelled.refusal();
@@ -127,15 +128,15 @@ Result<Change> ChangeCalls::recover(const StartChange& call, ChangeRecord record
   Result<Change> change = take_over();
   if (!change) return change;
 
-  change->edited_files = edited_files(record);
+  change->edited_files = edited_files(record, intent.identity);
   if (record.has_recorded_recovery && !has_expired) return change;
   if (has_expired) record.successor = change->intent_id;
   const std::string statement = fmt::format("A change of {} was left unfinished, and recovered: {}",
                                             intent.claimed_by, record.purpose);
   const std::vector<std::string> subjects = rules::allowed_paths(record.scope);
-  record_incident(
-      has_expired ? std::move(record) : read_change(engine_, intent.id).record.value_or(heir),
-      statement, subjects, change->agent);
+  record_incident({written(has_expired ? std::move(record)
+                                       : read_change(engine_, intent.id).record.value_or(heir))},
+                  statement, subjects, change->agent);
   return change;
 }
 

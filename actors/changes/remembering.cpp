@@ -4,6 +4,7 @@
 #include "analysis/project/reach.hpp"
 #include "analysis/project/witnesses.hpp"
 #include "rules/changes/scope.hpp"
+#include "rules/sorted_set.hpp"
 
 namespace dibs::actors {
 namespace {
@@ -51,16 +52,30 @@ void ChangeCalls::learn(std::span<const Event> committed) {
   }
 }
 
-void ChangeCalls::record_incident(ChangeRecord record, std::string statement,
+void ChangeCalls::record_incident(std::vector<Event> events, std::string statement,
                                   const std::vector<std::string>& subjects,
                                   const std::string& agent) {
   const analysis::ProjectRef project = analyse();
   const std::lock_guard lock{shared_.records_mutex};
-  const std::vector<Event> events{
-      written(std::move(record)),
-      draft(RecordType::incident, std::move(statement), subjects, agent, *project)};
+  events.emplace_back(draft(RecordType::incident, std::move(statement), subjects, agent, *project));
   engine_.write(events);
   learn(events);
+}
+
+void ChangeCalls::record_shell_writes(const rules::Editor& agent,
+                                      const std::vector<std::string>& paths) {
+  std::vector<ChangeRecord> changes = changes_of(engine_, agent.identity);
+  if (changes.empty()) changes = changes_of(engine_, {agent.identity.launcher});
+  std::vector<Event> events;
+  for (ChangeRecord& change : changes) {
+    change.shell_writes.insert(change.shell_writes.end(), paths.begin(), paths.end());
+    make_set(change.shell_writes);
+    events.push_back(written(std::move(change)));
+  }
+  record_incident(
+      std::move(events),
+      fmt::format("A shell command of {} changed this while another agent held it.", agent.name),
+      paths, agent.name);
 }
 
 Recollection ChangeCalls::recall(const Recall& call, const analysis::Project& project,

@@ -23,8 +23,7 @@ class FreshEdits {
     if (!is_wanted) return;
     for (const FileEntry& entry : files) {
       const std::string& path = entry.file_path;
-      const bool is_one_file = rules::is_plain(path) && !path.ends_with('/');
-      is_one_file ? note_file(worktree / path) : note_files_covered_by(path, worktree);
+      rules::is_one_file(path) ? note_file(worktree / path) : note_files_covered_by(path, worktree);
     }
   }
 

@@ -8,6 +8,7 @@
 #include "analysis/project/reach.hpp"
 #include "analysis/settings.hpp"
 #include "rules/changes/scope.hpp"
+#include "rules/guards/wording.hpp"
 #include "rules/intents/wording.hpp"
 
 namespace dibs::actors {
@@ -77,22 +78,27 @@ Result<Change> ChangeCalls::run(StartChange call) {
 
 Controlled ChangeCalls::find_own_change(const StartChange& call, const Scope& scope) {
   const auto session = engine_.caller().session;
-  if (!call.agent && !session) return {};
+  const Identity identity = engine_.caller().identity;
+  const bool goes_by_connection = !call.agent && identity.self == 0;
+  if (goes_by_connection && !session) return {};
   return engine_.read([&](persistence::History& history) {
     Controlled widest;
     for (const IntentId id : history.open_changes()) {
       auto record = history.changes().find(id);
-      if (!record || record->root != root_ || record->named_agent != call.agent ||
-          (!call.agent && record->session != session) ||
-          !rules::repeats_all_of(scope, record->scope)) {
+      if (!record || record->root != root_ || !rules::repeats_all_of(scope, record->scope))
         continue;
-      }
+      const IntentRef intent = history.find_intent(id);
+      const bool is_callers = goes_by_connection
+                                  ? !record->named_agent && record->session == session
+                              : call.agent ? record->named_agent == call.agent
+                                           : identity.is(intent->identity);
+      if (!is_callers) continue;
       // Sub-agents share a connection: one with the same files and another purpose is someone else.
-      if (!call.agent && rules::repeats_all_of(record->scope, scope) &&
+      if (goes_by_connection && rules::repeats_all_of(record->scope, scope) &&
           call.intent != record->purpose)
         continue;
       if (!widest.record || rules::repeats_all_of(record->scope, widest.record->scope))
-        widest = {std::move(record), history.find_intent(id)};
+        widest = {std::move(record), intent};
     }
     return widest;
   });
@@ -125,7 +131,8 @@ Result<Change> ChangeCalls::open(const StartChange& call, ChangeRecord record) {
 Result<Change> ChangeCalls::widen(const StartChange& call, ChangeRecord record,
                                   const IntentRecord& intent) {
   if (!is_live(intent.status)) return rules::not_in_state_to("go on with", intent);
-  if (call.agent && call.agent != intent.claimed_by) {
+  if (call.agent && call.agent != intent.claimed_by &&
+      !engine_.caller().identity.is(intent.identity)) {
     return Refusal{
         Code::not_owner,
         fmt::format("{} belongs to {}. Start a change of your own; if they are gone, take theirs "
@@ -193,6 +200,9 @@ Result<Change> ChangeCalls::proceed(ChangeRecord record, const IntentReply& inte
   if (is_unwritten) engine_.write({written(record)});
   describe_surroundings(change, record, intent, record.baseline->settings, *project);
   change.next_step = "Edit within the scope, then call finish_controlled_change.";
+  change.behind = intent.behind;
+  if (!change.behind.empty())
+    change.next_step = rules::merge_first(change.behind) + ' ' + *change.next_step;
   return change;
 }
 

@@ -12,6 +12,7 @@
 
 #include "messages/text.hpp"
 #include "persistence/descriptor.hpp"
+#include "rules/sorted_set.hpp"
 
 namespace dibs::analysis {
 namespace {
@@ -24,7 +25,7 @@ Descriptor memory_file(std::string_view content) {
   return file;
 }
 
-std::vector<std::string> environment_for_git() {
+std::vector<std::string> environment_for_git(bool keeps_git_variables) {
   // A git hook that calls us has these set for its own worktree.
   constexpr std::array<std::string_view, 5> inherited_by_mistake{
       "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_COMMON_DIR=", "GIT_PREFIX="};
@@ -32,7 +33,8 @@ std::vector<std::string> environment_for_git() {
                                      "GIT_TERMINAL_PROMPT=0"};
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view text = *variable;
-    if (std::ranges::none_of(inherited_by_mistake,
+    if (keeps_git_variables ||
+        std::ranges::none_of(inherited_by_mistake,
                              [&](std::string_view name) { return text.starts_with(name); })) {
       variables.emplace_back(text);
     }
@@ -46,7 +48,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-pid_t spawn(std::vector<std::string> words, const std::array<int, 3>& standard_files) {
+pid_t spawn(std::vector<std::string> words, std::vector<std::string> variables,
+            const std::array<int, 3>& standard_files) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   for (int target = 0; const int file : standard_files)
@@ -56,7 +59,6 @@ pid_t spawn(std::vector<std::string> words, const std::array<int, 3>& standard_f
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
-  std::vector<std::string> variables = environment_for_git();
   pid_t child = 0;
   const int error = ::posix_spawnp(&child, "git", &actions, &attributes, pointers_to(words).data(),
                                    pointers_to(variables).data());
@@ -86,8 +88,8 @@ std::string run_git(const std::filesystem::path& directory, const GitCall& call)
   std::array<int, 2> ends{};
   checked(::pipe2(ends.data(), O_CLOEXEC), "cannot run git");
   const Descriptor output{ends[0]};
-  const pid_t child =
-      spawn(std::move(words), {input.get(), Descriptor{ends[1]}.get(), complaints.get()});
+  const pid_t child = spawn(std::move(words), environment_for_git(call.keeps_git_variables),
+                            {input.get(), Descriptor{ends[1]}.get(), complaints.get()});
 
   std::string printed = read_to_end(output.get());
   int status = 0;
@@ -97,6 +99,47 @@ std::string run_git(const std::filesystem::path& directory, const GitCall& call)
   ::lseek(complaints.get(), 0, SEEK_SET);
   throw GitError("git " + call.arguments.front() +
                  " failed: " + printable(shorten(trim(read_to_end(complaints.get())), 500)));
+}
+
+std::vector<std::string> list_from_git(const std::filesystem::path& directory,
+                                       const GitCall& call) {
+  const std::string printed = run_git(directory, call);
+  std::vector<std::string> fields;
+  for (std::string_view rest = printed; !rest.empty();) fields.emplace_back(take_field(rest, '\0'));
+  return fields;
+}
+
+std::vector<std::string> pathspecs_for(const std::vector<std::string>& paths) {
+  // git tries each on every file.
+  constexpr std::size_t most_worth_giving = 100;
+  std::vector<std::string> specs;
+  for (const std::string& path : paths) {
+    const auto wildcard = path.find_first_of("*?{");
+    const std::string plain =
+        wildcard == std::string::npos ? path : path.substr(0, path.rfind('/', wildcard) + 1);
+    if (plain.empty()) return {};
+    specs.push_back(":(literal)" + plain);
+  }
+  make_set(specs);
+  if (specs.size() > most_worth_giving) return {};
+  specs.insert(specs.begin(), "--");
+  return specs;
+}
+
+std::optional<std::string> merge_texts(const std::filesystem::path& directory,
+                                       std::string_view text, std::string_view from,
+                                       std::string_view to) {
+  GitCall merge{{"merge-file", "--stdout", "--quiet"}};
+  const std::array files{memory_file(text), memory_file(from), memory_file(to)};
+  for (const Descriptor& file : files)
+    merge.arguments.push_back("/proc/" + std::to_string(::getpid()) + "/fd/" +
+                              std::to_string(file.get()));
+  try {
+    return run_git(directory, merge);
+  } catch (const GitError&) {
+    // The edits conflict, or the file is binary.
+    return std::nullopt;
+  }
 }
 
 std::string_view take_field(std::string_view& text, char separator) {

@@ -19,10 +19,23 @@ struct GitCall {
   std::string input;
   /// Some commands exit 1 to say "no" or "they differ".
   int highest_good_status = 0;
+  /// For a git hook's own questions: `git commit -a` names its index in the environment.
+  bool keeps_git_variables = false;
 };
 
 /// Returns what it prints. It goes through no shell, takes no lock, and starts no file monitor.
 std::string run_git(const std::filesystem::path& directory, const GitCall& call);
+
+/// The fields of what a command prints with `-z`.
+std::vector<std::string> list_from_git(const std::filesystem::path& directory, const GitCall& call);
+
+/// Arguments that narrow a command to all that these tidy paths and patterns can cover.
+std::vector<std::string> pathspecs_for(const std::vector<std::string>& paths);
+
+/// What `text` becomes with the edit from `from` to `to`, if that applies cleanly.
+std::optional<std::string> merge_texts(const std::filesystem::path& directory,
+                                       std::string_view text, std::string_view from,
+                                       std::string_view to);
 
 /// Removes and returns the text up to the next `separator`, or to the end.
 std::string_view take_field(std::string_view& text, char separator);

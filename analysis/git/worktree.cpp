@@ -1,7 +1,6 @@
 #include "analysis/git/worktree.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,9 +44,9 @@ std::array<std::string_view, Count> take_words(std::string_view& text) {
 
 }  // namespace
 
-Signature signature_of(const fs::path& file) {
+Signature signature_of(const char* path, int directory) {
   struct stat status {};
-  if (::lstat(file.c_str(), &status) != 0) return {};
+  if (::fstatat(directory, path, &status, AT_SYMLINK_NOFOLLOW) != 0) return {};
   const auto since_epoch = std::chrono::seconds{status.st_ctim.tv_sec} +
                            std::chrono::nanoseconds{status.st_ctim.tv_nsec};
   return {status.st_ino, status.st_size, status.st_mode,
@@ -214,22 +213,14 @@ std::vector<std::optional<std::string>> Worktree::read_blobs(
 
 std::optional<std::string> Worktree::with_edit(const std::string& blob, const std::string& from,
                                                const std::string& to) {
-  GitCall merge{{"merge-file", "--stdout", "--quiet"}};
-  std::vector<Descriptor> files;
-  for (const auto& text : read_blobs(std::array{blob, from, to})) {
-    const Descriptor& file = files.emplace_back(::memfd_create("side", MFD_CLOEXEC));
-    if (!text || !write_all(file.get(), *text)) return std::nullopt;
-    merge.arguments.push_back(fmt::format("/proc/{}/fd/{}", ::getpid(), file.get()));
-  }
-  try {
-    const std::string merged = run_git(top_, merge);
-    std::string id = blob_id(merged);
-    keepsakes_.put(persistence::Keepsake::blob, id, merged);
-    return id;
-  } catch (const GitError&) {
-    // The edits conflict, or the file is binary.
-    return std::nullopt;
-  }
+  const auto texts = read_blobs(std::array{blob, from, to});
+  const auto &ours = texts[0], &base = texts[1], &theirs = texts[2];
+  const auto merged =
+      ours && base && theirs ? merge_texts(top_, *ours, *base, *theirs) : std::nullopt;
+  if (!merged) return std::nullopt;
+  std::string id = blob_id(*merged);
+  keepsakes_.put(persistence::Keepsake::blob, id, *merged);
+  return id;
 }
 
 HashSet<std::string> Worktree::ignored_among(const std::vector<std::string>& paths) const {
@@ -238,9 +229,11 @@ HashSet<std::string> Worktree::ignored_among(const std::vector<std::string>& pat
   for (const std::string& path : paths) asked.append("./").append(path).push_back('\0');
   if (asked.empty()) return ignored;
   // It gives up at a path inside a submodule or beyond a symlink, having printed what came before.
-  const std::string printed = run_git(top_, {{"check-ignore", "-z", "--stdin"}, asked, 128});
-  for (std::string_view rest = printed; !rest.empty();)
-    ignored.emplace(take_field(rest, '\0').substr(2));
+  GitCall check{{"check-ignore", "-z", "--stdin", "--no-index"}, asked, 128};
+  // Reading the index is most of the cost, and only tells which of the matching files are tracked.
+  if (run_git(top_, check).empty()) return ignored;
+  check.arguments.pop_back();
+  for (const std::string& path : list_from_git(top_, check)) ignored.insert(path.substr(2));
   return ignored;
 }
 

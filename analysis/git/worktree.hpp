@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include <fcntl.h>
 #include "analysis/git/snapshot.hpp"
 #include "persistence/keepsakes.hpp"
 #include "rules/hash_map.hpp"
@@ -21,7 +22,10 @@ struct Signature {
 };
 
 /// The default if there is no such file.
-Signature signature_of(const std::filesystem::path& file);
+Signature signature_of(const char* path, int directory);
+inline Signature signature_of(const std::filesystem::path& file) {
+  return signature_of(file.c_str(), AT_FDCWD);
+}
 
 /// File times come from a clock that may lag the real one by this much.
 inline constexpr Duration file_clock_lag{20};

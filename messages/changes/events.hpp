@@ -55,11 +55,13 @@ struct ChangeRecord {
   bool has_queued = false;
   /// Its own files as they were when it was accepted.
   std::vector<PathState> accepted_files;
+  /// Other agents' files that its agent's shell commands have changed.
+  std::vector<std::string> shell_writes;
 };
 BOOST_DESCRIBE_STRUCT(ChangeRecord, (),
                       (id, root, named_agent, session, purpose, scope, strictness, max_lines,
                        baseline, has_recorded_violation, has_recorded_recovery, successor,
-                       acceptance, has_queued, accepted_files))
+                       acceptance, has_queued, accepted_files, shell_writes))
 
 /// A path or a symbol, and a digest of its content when a record was written.
 struct Witness {

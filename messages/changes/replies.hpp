@@ -126,11 +126,12 @@ struct Change {
   /// After `recover` and `clear`: the files of the scope that differ from the baseline.
   std::optional<std::vector<std::string>> edited_files;
   std::optional<std::string> next_step;
+  OptionalList<Behind> behind;
 };
 BOOST_DESCRIBE_STRUCT(Change, (),
                       (status, edit_allowed, intent_id, agent, scope, intent, root, expires_at,
                        ownerGone, run_id, blast_radius, budget, memory, blocked_by, edited_files,
-                       next_step))
+                       next_step, behind))
 
 struct ScopeCheck {
   std::vector<std::string> actual_changed_files;

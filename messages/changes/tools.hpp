@@ -41,7 +41,8 @@ inline constexpr auto declaration<StartChange> =
                   {.least = 0, .most = limits::minutes, .above_least = true}),
          optional("strictness", &StartChange::strictness, ""),
          optional("max_lines", &StartChange::max_lines, "Added plus removed.", between(0, 1e9)))
-        .ignoring("expected_effects blast_radius_depth blast_radius_detail dirty_scope_policy");
+        .ignoring("expected_effects blast_radius_depth blast_radius_detail dirty_scope_policy")
+        .as_command("change start");
 
 template <>
 inline constexpr auto declaration<FinishChange> =
@@ -59,21 +60,25 @@ inline constexpr auto declaration<FinishChange> =
          optional("strictness", &FinishChange::strictness, "").unlisted())
         .ignoring(
             "root agent diff_ref claims_text create_receipt propose_memory detail_level "
-            "patch_trail_detail");
+            "patch_trail_detail")
+        .as_command("change finish");
 
 template <>
-inline constexpr auto declaration<ManageChange> = std::apply(
-    [](auto... of_start) {
-      return tool({"manage_change_intent", Effect::changes,
-                   "promote waits for a queued change; check gives the verdict without finishing; "
-                   "recover takes "
-                   "over an abandoned change; clear gives one up. queue and declare take the "
-                   "arguments of "
-                   "start_controlled_change."},
-                  required("action", &ManageChange::action, ""), of_start.briefly()...)
-          .ignoring("run_id expected_effects diff_ref changed_files lease_seconds");
-    },
-    declaration<StartChange>.fields);
+inline constexpr auto declaration<ManageChange> =
+    std::apply(
+        [](auto... of_start) {
+          return tool({"manage_change_intent", Effect::changes,
+                       "promote waits for a queued change; check gives the verdict without "
+                       "finishing; "
+                       "recover takes "
+                       "over an abandoned change; clear gives one up. queue and declare take the "
+                       "arguments of "
+                       "start_controlled_change."},
+                      required("action", &ManageChange::action, ""), of_start.briefly()...)
+              .ignoring("run_id expected_effects diff_ref changed_files lease_seconds");
+        },
+        declaration<StartChange>.fields)
+        .as_command("change manage");
 
 template <>
 inline constexpr auto declaration<AnalyzeRepository> =
@@ -81,7 +86,8 @@ inline constexpr auto declaration<AnalyzeRepository> =
           "The repository's languages and worst findings. Changes do not need it."},
          optional("root", &AnalyzeRepository::root, "", a_path))
         .ignoring(
-            "analysis_mode respect_pyproject changed_paths git_diff_ref cache_policy processes");
+            "analysis_mode respect_pyproject changed_paths git_diff_ref cache_policy processes")
+        .as_command("change analyze");
 
 template <>
 inline constexpr auto declaration<Recall> =
@@ -93,7 +99,8 @@ inline constexpr auto declaration<Recall> =
          optional("query", &Recall::query, "", a_path),
          optional("max_records", &Recall::max_records, "", between(1, limits::page_items)),
          optional("root", &Recall::root, "", a_path).unlisted())
-        .ignoring("include_stale include_drafts detail_level");
+        .ignoring("include_stale include_drafts detail_level")
+        .as_command("memory search");
 
 template <>
 inline constexpr auto declaration<Remember> =
@@ -107,13 +114,15 @@ inline constexpr auto declaration<Remember> =
          optional("contradicts", &Remember::contradicts, "Record ids.", some_names),
          optional("agent", &Remember::agent, ""),
          optional("root", &Remember::root, "", a_path).unlisted())
-        .ignoring("action");
+        .ignoring("action")
+        .as_command("memory add");
 
 template <>
 inline constexpr auto declaration<Help> = tool({"help", Effect::reads,
                                                 "A short guide; with no topic, the topics."},
                                                optional("topic", &Help::topic, "", a_name_or_blank))
-                                              .ignoring("detail");
+                                              .ignoring("detail")
+                                              .as_command("guide");
 
 template <>
 inline constexpr auto declaration<ListReceipts> =

@@ -11,8 +11,9 @@ struct IntentReply : Intent {
   std::optional<Overlap> overlap;
   /// The queued intents that wait for each other in a loop with this one, best rank first.
   OptionalList<IntentId> deadlock;
+  OptionalList<Behind> behind;
 };
-BOOST_DESCRIBE_STRUCT(IntentReply, (Intent), (overlap, deadlock))
+BOOST_DESCRIBE_STRUCT(IntentReply, (Intent), (overlap, deadlock, behind))
 
 struct IntentPage {
   PageItems<Intent> intents;

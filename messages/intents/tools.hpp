@@ -22,42 +22,47 @@ inline constexpr auto declaration<FileEntry> =
         .or_just_its_first();
 
 template <>
-inline constexpr auto declaration<CreateIntent> = tool(
-    {"file_intent_create", Effect::changes,
-     "Claim files before you edit them; all are granted, or none. Edit only if canProceed is "
-     "true. If not, you are queued: call file_intent_wait. When done, call file_intent_complete."},
-    required("files", &CreateIntent::files, files_help).also("filePaths"),
-    required("description", &CreateIntent::description, "What you will do.", a_note),
-    required("claimedBy", &CreateIntent::claimed_by,
-             "Your agent name: one that no other agent uses, the same in every call."),
-    optional("environmentId", &CreateIntent::environment_id, environment_help),
-    optional("claimedByName", &CreateIntent::claimed_by_name, "For display.", a_name_or_blank),
-    optional("estimatedDuration", &CreateIntent::estimated_duration, "Minutes.", some_minutes),
-    optional("priority", &CreateIntent::priority, "Higher goes first.", a_priority),
-    optional("autoExpire", &CreateIntent::auto_expire, "End it after maxAutoExpireMinutes."),
-    optional("maxAutoExpireMinutes", &CreateIntent::max_auto_expire_minutes, "", a_lifetime),
-    optional("onConflict", &CreateIntent::on_conflict, ""));
+inline constexpr auto declaration<CreateIntent> =
+    tool({"file_intent_create", Effect::changes,
+          "Claim files before you edit them; all are granted, or none. Edit only if canProceed is "
+          "true. If not, you are queued: call file_intent_wait. When done, call "
+          "file_intent_complete."},
+         required("files", &CreateIntent::files, files_help).also("filePaths"),
+         required("description", &CreateIntent::description, "What you will do.", a_note),
+         required("claimedBy", &CreateIntent::claimed_by,
+                  "Your agent name: one that no other agent uses, the same in every call."),
+         optional("environmentId", &CreateIntent::environment_id, environment_help),
+         optional("claimedByName", &CreateIntent::claimed_by_name, "For display.", a_name_or_blank),
+         optional("estimatedDuration", &CreateIntent::estimated_duration, "Minutes.", some_minutes),
+         optional("priority", &CreateIntent::priority, "Higher goes first.", a_priority),
+         optional("autoExpire", &CreateIntent::auto_expire, "End it after maxAutoExpireMinutes."),
+         optional("maxAutoExpireMinutes", &CreateIntent::max_auto_expire_minutes, "", a_lifetime),
+         optional("onConflict", &CreateIntent::on_conflict, ""))
+        .as_command("intent create");
 
 template <>
 inline constexpr auto declaration<WaitForIntent> =
     tool({"file_intent_wait", Effect::reads,
           "Wait for a queued intent's turn. If it is still queued on return, call again."},
          required("id", &WaitForIntent::id, ""),
-         optional("timeoutSeconds", &WaitForIntent::timeout_seconds, "", a_wait));
+         optional("timeoutSeconds", &WaitForIntent::timeout_seconds, "", a_wait))
+        .as_command("intent wait");
 
 template <>
 inline constexpr auto declaration<CompleteIntent> =
     tool({"file_intent_complete", Effect::changes, "Free an active intent's files: you are done."},
          required("id", &CompleteIntent::id, ""),
          required("closedBy", &CompleteIntent::closed_by, "Your agent name."),
-         optional("force", &CompleteIntent::force, "Close another agent's intent."));
+         optional("force", &CompleteIntent::force, "Close another agent's intent."))
+        .as_command("intent complete");
 
 template <>
 inline constexpr auto declaration<CancelIntent> =
     tool({"file_intent_cancel", Effect::changes, "Give up an active or queued intent."},
          required("id", &CancelIntent::id, ""),
          required("closedBy", &CancelIntent::closed_by, "Your agent name.").also("cancelledBy"),
-         optional("force", &CancelIntent::force, "Close another agent's intent."));
+         optional("force", &CancelIntent::force, "Close another agent's intent."))
+        .as_command("intent cancel");
 
 template <>
 inline constexpr auto declaration<UpdateIntent> =
@@ -69,12 +74,14 @@ inline constexpr auto declaration<UpdateIntent> =
          optional("estimatedDuration", &UpdateIntent::estimated_duration, "Minutes.", some_minutes),
          optional("priority", &UpdateIntent::priority, "", a_priority),
          optional("autoExpire", &UpdateIntent::auto_expire, "Naming it starts the time again."),
-         optional("maxAutoExpireMinutes", &UpdateIntent::max_auto_expire_minutes, "", a_lifetime));
+         optional("maxAutoExpireMinutes", &UpdateIntent::max_auto_expire_minutes, "", a_lifetime))
+        .as_command("intent update");
 
 template <>
 inline constexpr auto declaration<GetIntent> = tool({"file_intent_get", Effect::reads,
                                                      "One intent, and who overlaps it."},
-                                                    required("id", &GetIntent::id, ""));
+                                                    required("id", &GetIntent::id, ""))
+                                                   .as_command("intent get");
 
 template <>
 inline constexpr auto declaration<CheckOverlap> =
@@ -85,13 +92,15 @@ inline constexpr auto declaration<CheckOverlap> =
          optional("excludeIntentId", &CheckOverlap::exclude_intent_id,
                   "Answer for an update of this intent."),
          optional("claimedBy", &CheckOverlap::claimed_by, "Your agent name."),
-         optional("priority", &CheckOverlap::priority, "", a_priority));
+         optional("priority", &CheckOverlap::priority, "", a_priority))
+        .as_command("intent overlap");
 
 template <>
 inline constexpr auto declaration<GetBlocked> =
     tool({"file_intent_get_blocked", Effect::reads,
           "The queued intents that an intent blocks, in queue order."},
-         required("id", &GetBlocked::id, ""));
+         required("id", &GetBlocked::id, ""))
+        .as_command("intent blocked");
 
 template <>
 inline constexpr auto declaration<ListIntents> =
@@ -102,24 +111,28 @@ inline constexpr auto declaration<ListIntents> =
          optional("filePathContains", &ListIntents::file_path_contains, "",
                   {.bytes = limits::path_bytes, .may_be_empty = true}),
          optional("createdAfter", &ListIntents::created_after, "ISO 8601."),
-         optional("createdBefore", &ListIntents::created_before, "ISO 8601."));
+         optional("createdBefore", &ListIntents::created_before, "ISO 8601."))
+        .as_command("intent list");
 
 template <>
 inline constexpr auto declaration<GetByAgent> =
     tool({"file_intent_get_by_agent", Effect::reads, "One agent's intents, newest first."},
          required("agentId", &GetByAgent::agent_id, ""),
-         optional("status", &GetByAgent::status, "", {.may_be_empty = true}));
+         optional("status", &GetByAgent::status, "", {.may_be_empty = true}))
+        .as_command("intent by-agent");
 
 template <>
 inline constexpr auto declaration<GetHeldFiles> =
     tool({"file_intent_get_files_with_intents", Effect::reads,
           "The paths that active intents hold, in order of path."},
-         optional("environmentId", &GetHeldFiles::environment_id, ""));
+         optional("environmentId", &GetHeldFiles::environment_id, ""))
+        .as_command("intent files");
 
 template <>
 inline constexpr auto declaration<DeleteIntent> =
     tool({"file_intent_delete", Effect::destroys,
           "Remove an intent from every later reply, and free its files."},
-         required("id", &DeleteIntent::id, ""));
+         required("id", &DeleteIntent::id, ""))
+        .as_command("intent delete");
 
 }  // namespace dibs::tools

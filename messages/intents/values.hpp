@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "messages/identity.hpp"
 #include "messages/ids.hpp"
 #include "messages/time.hpp"
 #include "messages/vocabulary.hpp"
@@ -106,12 +107,28 @@ struct IntentRecord : Intent {
   std::uint64_t worktree_key = 0;
   /// The last few, oldest first. A verdict asks who held a file when it changed.
   std::vector<EarlierFiles> earlier_files;
+  Identity identity;
+  /// Made by the edit guard. It counts only in its own worktree.
+  bool is_automatic = false;
+  /// Noted once a repository is used through more than its main worktree.
+  std::shared_ptr<const Checkout> checkout;
 };
 BOOST_DESCRIBE_STRUCT(IntentRecord, (Intent),
-                      (session, awaits_pickup, task, worktree_key, earlier_files))
+                      (session, awaits_pickup, task, worktree_key, earlier_files, identity,
+                       is_automatic, checkout))
 
 /// Records are immutable, so threads share them freely.
 using IntentRef = std::shared_ptr<const IntentRecord>;
+
+/// A file whose latest edit sits unmerged in another worktree, or on its branch.
+struct Behind {
+  static constexpr bool is_camel_case = true;
+  std::string file_path;
+  std::string agent;
+  std::string worktree;
+  std::optional<std::string> branch;
+};
+BOOST_DESCRIBE_STRUCT(Behind, (), (file_path, agent, worktree, branch))
 
 /// Another agent's live intent on the paths in question.
 struct OverlappingIntent {

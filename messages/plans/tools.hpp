@@ -34,7 +34,8 @@ inline constexpr auto declaration<CreatePlan> =
          optional("agentId", &CreatePlan::agent_id, "The author."),
          optional("agentName", &CreatePlan::agent_name, "", a_name_or_blank),
          optional("status", &CreatePlan::status, ""),
-         optional("environmentId", &CreatePlan::environment_id, ""));
+         optional("environmentId", &CreatePlan::environment_id, ""))
+        .as_command("plan create");
 
 template <>
 inline constexpr auto declaration<ClaimNext> =
@@ -48,34 +49,40 @@ inline constexpr auto declaration<ClaimNext> =
          optional("waitSeconds", &ClaimNext::wait_seconds, "", a_wait),
          optional("autoExpire", &ClaimNext::auto_expire,
                   "Give the task back after maxAutoExpireMinutes."),
-         optional("maxAutoExpireMinutes", &ClaimNext::max_auto_expire_minutes, "", a_lifetime));
+         optional("maxAutoExpireMinutes", &ClaimNext::max_auto_expire_minutes, "", a_lifetime))
+        .as_command("plan next");
 
 template <>
-inline constexpr auto declaration<UpdateTask> = tool(
-    {"actionPlan_update_task", Effect::changes,
-     "Change a task. Status completed or failed ends it and frees its files; pending retries it."},
-    required("planId", &UpdateTask::plan_id, ""), required("taskId", &UpdateTask::task_id, ""),
-    required("task", &UpdateTask::task, "Only the fields to change."),
-    optional("agentId", &UpdateTask::agent_id, "Your agent name; needed for a running task."),
-    optional("force", &UpdateTask::force, "Change another agent's task."));
+inline constexpr auto declaration<UpdateTask> =
+    tool({"actionPlan_update_task", Effect::changes,
+          "Change a task. Status completed or failed ends it and frees its files; pending retries "
+          "it."},
+         required("planId", &UpdateTask::plan_id, ""), required("taskId", &UpdateTask::task_id, ""),
+         required("task", &UpdateTask::task, "Only the fields to change."),
+         optional("agentId", &UpdateTask::agent_id, "Your agent name; needed for a running task."),
+         optional("force", &UpdateTask::force, "Change another agent's task."))
+        .as_command("plan update-task");
 
 template <>
 inline constexpr auto declaration<AddTask> =
     tool({"actionPlan_add_task", Effect::changes,
           "Add a task to a plan. It may depend on tasks still to come.", "actionPlan_addTask"},
-         required("planId", &AddTask::plan_id, ""), required("task", &AddTask::task, ""));
+         required("planId", &AddTask::plan_id, ""), required("task", &AddTask::task, ""))
+        .as_command("plan add-task");
 
 template <>
 inline constexpr auto declaration<GetPlan> =
     tool({"actionPlan_get", Effect::reads,
           "A plan with its tasks, what is ready, and its critical path."},
          required("planId", &GetPlan::plan_id, ""),
-         optional("status", &GetPlan::status, "Only these tasks.", {.may_be_empty = true}));
+         optional("status", &GetPlan::status, "Only these tasks.", {.may_be_empty = true}))
+        .as_command("plan get");
 
 template <>
 inline constexpr auto declaration<ListPlans> =
     tool({"actionPlan_getAll", Effect::reads, "All plans, newest first."},
-         optional("status", &ListPlans::status, "", {.may_be_empty = true}));
+         optional("status", &ListPlans::status, "", {.may_be_empty = true}))
+        .as_command("plan list");
 
 template <>
 inline constexpr auto declaration<UpdatePlan> =
@@ -85,11 +92,14 @@ inline constexpr auto declaration<UpdatePlan> =
          optional("description", &UpdatePlan::description, "", a_note),
          optional("status", &UpdatePlan::status, ""),
          optional("agentId", &UpdatePlan::agent_id, "").unlisted(),
-         optional("agentName", &UpdatePlan::agent_name, "", a_name_or_blank).unlisted());
+         optional("agentName", &UpdatePlan::agent_name, "", a_name_or_blank).unlisted())
+        .as_command("plan update");
 
 template <>
-inline constexpr auto declaration<DeletePlan> = tool(
-    {"actionPlan_delete", Effect::destroys, "Delete a plan, and free its running tasks' files."},
-    required("planId", &DeletePlan::plan_id, ""));
+inline constexpr auto declaration<DeletePlan> =
+    tool({"actionPlan_delete", Effect::destroys,
+          "Delete a plan, and free its running tasks' files."},
+         required("planId", &DeletePlan::plan_id, ""))
+        .as_command("plan delete");
 
 }  // namespace dibs::tools

@@ -40,6 +40,12 @@ Problem resolve_file_lists(Command& command,
   return std::visit([&](auto& call) { return for_each_file_list(call, {}, resolve); }, command);
 }
 
+std::uint64_t fingerprint(const Command& command) {
+  std::string bytes;
+  std::visit([&](const auto& call) { spell_out(call, bytes); }, command);
+  return XXH3_64bits(bytes.data(), bytes.size());
+}
+
 std::optional<RetryKey> retry_key(const Command& command, const Caller& caller) {
   const auto key_of = [&](const auto& call) -> std::optional<RetryKey> {
     if constexpr (requires { call.request_id; }) {

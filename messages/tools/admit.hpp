@@ -19,4 +19,7 @@ Problem resolve_file_lists(Command& command,
 /// it has one, else the transport's. Calls that only read have none.
 std::optional<RetryKey> retry_key(const Command& command, const Caller& caller);
 
+/// Equal for calls of one tool with equal arguments.
+std::uint64_t fingerprint(const Command& command);
+
 }  // namespace dibs::tools

@@ -10,10 +10,23 @@
 /// The tools by name, for transports.
 namespace dibs::tools {
 
+/// An argument, or a field of an object that is one, as a command line needs to know it.
+struct Parameter {
+  /// The argument that holds it, if any.
+  std::string_view parent;
+  std::string_view name;
+  std::string_view help;
+  bool is_required = false;
+  bool is_list = false;
+  bool holds_paths = false;
+  boost::json::object schema;
+};
+
 struct Tool : About {
   boost::json::object (*input_schema)();
   /// A call may stay open until something happens, and so can be cancelled.
   bool may_wait;
+  std::vector<Parameter> (*parameters)();
 };
 
 /// In the order of `Command`'s alternatives.

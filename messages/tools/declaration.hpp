@@ -95,6 +95,10 @@ struct About {
   std::string_view alias;
   /// Offered to agents. The rest serve the command line.
   bool is_listed = true;
+  /// It works on the server's own disk, so HTTP does not offer it.
+  bool is_local = false;
+  /// Its words on the command line, such as `plan create`.
+  std::string_view command;
 };
 
 template <class... Fields>
@@ -109,6 +113,12 @@ struct Declaration {
   [[nodiscard]] constexpr Declaration ignoring(std::string_view keys) const {
     return {about, fields, keys};
   }
+  [[nodiscard]] constexpr Declaration as_command(std::string_view words) const {
+    Declaration copy = *this;
+    copy.about.command = words;
+    return copy;
+  }
+
   [[nodiscard]] constexpr Declaration or_just_its_first() const {
     return {about, fields, ignored, true};
   }

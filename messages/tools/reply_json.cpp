@@ -14,6 +14,7 @@ std::size_t listed_bytes(const T& item) {
 template std::size_t listed_bytes(const Intent&);
 template std::size_t listed_bytes(const HeldFile&);
 template std::size_t listed_bytes(const Task&);
+template std::size_t listed_bytes(const LogEntry&);
 template std::size_t listed_bytes(const Memory&);
 template std::size_t listed_bytes(const std::string&);
 template std::size_t listed_bytes(const PlanInBrief&);

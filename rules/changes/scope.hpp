@@ -1,11 +1,31 @@
 #pragma once
 
 #include "messages/changes/values.hpp"
+#include "rules/paths/path_set.hpp"
 
 namespace dibs::rules {
 
 /// Both allowed lists.
 std::vector<std::string> allowed_paths(const Scope& scope);
+
+/// Where a change may edit. What is forbidden stays so even where it is allowed.
+class Bounds {
+ public:
+  Bounds(const Scope& scope, const Settings& settings)
+      : allowed_(allowed_paths(scope)),
+        forbidden_(scope.forbidden),
+        always_forbidden_(settings.forbidden) {}
+
+  [[nodiscard]] bool allows(std::string_view file) const { return allowed_.covers(file); }
+  [[nodiscard]] bool forbids(std::string_view file) const {
+    return forbidden_.covers(file) || always_forbidden_.covers(file);
+  }
+
+ private:
+  PathSet allowed_;
+  PathSet forbidden_;
+  PathSet always_forbidden_;
+};
 
 /// What it takes to claim a scope: level 3 entries, after those that an intent `has` already.
 Files entries_for(const Scope& scope, Files has = {});

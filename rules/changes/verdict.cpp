@@ -36,18 +36,19 @@ std::string advice_on_strays(const Verdict& verdict) {
 
 SortedPaths sort_paths(std::span<const std::string> changed, const ChangeRecord& change,
                        const Settings& settings, const std::vector<std::string>& not_mine,
-                       const std::function<IntentRef(const std::string&)>& holder_of) {
-  const PathSet allowed{allowed_paths(change.scope)};
-  const PathSet forbidden{change.scope.forbidden};
-  const PathSet always_forbidden{settings.forbidden};
+                       const std::function<IntentRef(const std::string&)>& holder_of,
+                       Identity agent) {
+  const Bounds bounds{change.scope, settings};
   const PathSet disowned{not_mine};
   SortedPaths sorted;
   ScopeCheck& check = sorted.check;
   for (const std::string& path : changed) {
-    const bool is_forbidden = forbidden.covers(path) || always_forbidden.covers(path);
-    const bool is_allowed = allowed.covers(path);
-    const IntentRef holder = is_allowed && !is_forbidden ? nullptr : holder_of(path);
-    if (holder || (!is_allowed && disowned.covers(path))) {
+    const bool is_forbidden = bounds.forbids(path);
+    const bool is_allowed = bounds.allows(path);
+    IntentRef holder = is_allowed && !is_forbidden ? nullptr : holder_of(path);
+    const bool was_seen_editing = holder && is_edit_by(*holder, agent);
+    if (was_seen_editing || std::ranges::binary_search(change.shell_writes, path)) holder = nullptr;
+    if (holder || (!is_allowed && !was_seen_editing && disowned.covers(path))) {
       sorted.external.push_back({as_utf8(path), holder});
       check.external_files.push_back(as_utf8(path));
       continue;
@@ -134,9 +135,8 @@ std::vector<std::string> discrepancies(const FinishChange& call, const SortedPat
     const HashSet<std::string> changed(paths.own.begin(), paths.own.end());
     warn("Changed, but not in changed_files", paths.own,
          [&](const std::string& path) { return !reported.covers(path); });
-    warn("In changed_files, but not changed", *call.changed_files, [&](const std::string& path) {
-      return is_plain(path) && !path.ends_with('/') && !changed.contains(path);
-    });
+    warn("In changed_files, but not changed", *call.changed_files,
+         [&](const std::string& path) { return is_one_file(path) && !changed.contains(path); });
   }
   const PathSet disowned{call.not_mine};
   warn("not_mine cannot cover files in the scope", paths.own,

@@ -16,6 +16,11 @@ struct ExternalChange {
   IntentRef holder;
 };
 
+/// Whether the guard made this claim because `agent`, or a sub-agent of its, edited the file.
+inline bool is_edit_by(const IntentRecord& claim, Identity agent) {
+  return claim.is_automatic && (agent.is(claim.identity) || agent.launched(claim.identity));
+}
+
 struct SortedPaths {
   ScopeCheck check;
   /// All but the external ones, in order.
@@ -23,10 +28,12 @@ struct SortedPaths {
   std::vector<ExternalChange> external;
 };
 
-/// `holder_of` gives the other intent that held a path while it changed, if any.
+/// `holder_of` gives the other intent that held a path while it changed, if any. `agent` makes the
+/// change.
 SortedPaths sort_paths(std::span<const std::string> changed, const ChangeRecord& change,
                        const Settings& settings, const std::vector<std::string>& not_mine,
-                       const std::function<IntentRef(const std::string&)>& holder_of);
+                       const std::function<IntentRef(const std::string&)>& holder_of,
+                       Identity agent);
 
 /// The limits of a change, once `dibs.toml` has had its say.
 Strictness strictness_of(const ChangeRecord& change, const Settings& settings);

@@ -96,7 +96,7 @@ void merge_answers(std::span<const PathInquiry> inquiries, std::span<const Asked
 }  // namespace
 
 Probe probe_of(const LiveIntent& intent) {
-  return {&intent.footprint, intent.rank(), intent.owner,
+  return {&intent.footprint, intent.rank(), intent.owner, origin_of(*intent.record),
           std::vector<bool>(intent.is_active() ? intent.record->files.size() : 0, true)};
 }
 
@@ -112,8 +112,12 @@ Async<Findings> find_blockers(const Ledger& ledger, const Probe& probe, std::siz
     paths.clear();
     ledger.paths().find_overlapping(spot.key, paths, agent);
     for (const LivePath* path : paths) {
-      const Claim wanted{!probe.held.empty() && probe.held[spot.entry], spot.use, probe.rank,
-                         spot.entry, agent};
+      const Claim wanted{!probe.held.empty() && probe.held[spot.entry],
+                         spot.use,
+                         probe.rank,
+                         spot.entry,
+                         agent,
+                         probe.origin};
       asked.emplace_back(spot.entry,
                          round.ask(inquiries, *path, wanted, FindBlockers{wanted, {}, sample}));
       if (findings.paths.size() < inquiries.size()) findings.paths.push_back(path);

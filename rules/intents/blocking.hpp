@@ -11,6 +11,7 @@ struct Probe {
   Rank rank;
   /// Null for an agent that owns nothing.
   const Owner* owner = nullptr;
+  Origin origin;
   /// The entries that it holds already, which nothing can block. Empty if none.
   std::vector<bool> held;
 };

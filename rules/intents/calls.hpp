@@ -5,7 +5,8 @@
 namespace dibs::rules {
 
 /// The record of a new intent, without its id.
-std::shared_ptr<IntentRecord> new_intent(CreateIntent call, const Caller& caller, Instant now);
+std::shared_ptr<IntentRecord> new_intent(CreateIntent call, const Caller& caller, Identity identity,
+                                         Instant now);
 
 /// Decides the file intent calls of one environment.
 class IntentCalls {
@@ -53,7 +54,8 @@ class IntentCalls {
   /// Adds the deadlock, if any, that a queued intent is in.
   Async<> report_deadlock(IntentReply& reply);
 
-  [[nodiscard]] const LiveIntent* find_queued_twin(const CreateIntent& call) const;
+  [[nodiscard]] const LiveIntent* find_queued_twin(const CreateIntent& call,
+                                                   const Owner* owner) const;
   /// Whether an active intent would conflict with another of its agent's, were it someone else's.
   Async<bool> meets_own_holders(const LiveIntent& intent) const;
   void pick_up(IntentId id);

@@ -37,7 +37,8 @@ std::shared_ptr<IntentRecord> updated(const IntentRecord& before, UpdateIntent& 
 
 }  // namespace
 
-std::shared_ptr<IntentRecord> new_intent(CreateIntent call, const Caller& caller, Instant now) {
+std::shared_ptr<IntentRecord> new_intent(CreateIntent call, const Caller& caller, Identity identity,
+                                         Instant now) {
   auto intent = std::make_shared<IntentRecord>();
   intent->environment_id = std::move(call.environment_id);
   intent->files = std::move(call.files);
@@ -52,12 +53,14 @@ std::shared_ptr<IntentRecord> new_intent(CreateIntent call, const Caller& caller
   intent->expires_at = expiry_from(*intent, now);
   intent->session = caller.session;
   intent->worktree_key = caller.worktree_key;
+  intent->checkout = caller.checkout;
+  intent->identity = identity;
   return intent;
 }
 
 Problem IntentCalls::check_name(const std::string& agent, const Caller& caller) const {
   const Owner* owner = ledger_.find_owner(agent);
-  if (owner == nullptr) return {};
+  if (owner == nullptr || owner->identity.is(caller.identity)) return {};
   for (const auto& [session, intents] : owner->sessions) {
     if (session != caller.session && commons_.roster.is_connected(session))
       return name_in_use(agent);
@@ -65,14 +68,15 @@ Problem IntentCalls::check_name(const std::string& agent, const Caller& caller) 
   return {};
 }
 
-const LiveIntent* IntentCalls::find_queued_twin(const CreateIntent& call) const {
-  const Owner* owner = ledger_.find_owner(call.claimed_by);
+const LiveIntent* IntentCalls::find_queued_twin(const CreateIntent& call,
+                                                const Owner* owner) const {
   if (owner == nullptr || call.on_conflict != OnConflict::queue) return nullptr;
   const LiveIntent* oldest = nullptr;
   for (const IntentId id : owner->queued) {
     const LiveIntent* queued = ledger_.find(id);
     const Files& files = queued->record->files;
-    if (files.size() == call.files.size() && (oldest == nullptr || id < oldest->record->id) &&
+    if (files.size() == call.files.size() && queued->record->claimed_by == call.claimed_by &&
+        (oldest == nullptr || id < oldest->record->id) &&
         all_true(entries_among(call.files, files))) {
       oldest = queued;
     }
@@ -82,15 +86,16 @@ const LiveIntent* IntentCalls::find_queued_twin(const CreateIntent& call) const 
 
 Async<MaybeReply> IntentCalls::decide(CreateIntent& call, const RequestRef& request) {
   if (auto problem = check_name(call.claimed_by, request->caller)) co_return std::move(*problem);
-  if (const LiveIntent* twin = find_queued_twin(call)) {
+  const Claimant claimant = ledger_.claimant(call.claimed_by, request->caller);
+  if (const LiveIntent* twin = find_queued_twin(call, claimant.owner)) {
     IntentReply reply = co_await describe(*twin);
     co_await report_deadlock(reply);
     co_return std::move(reply);
   }
 
   Footprint footprint = footprint_of(call.files);
-  const Probe probe{&footprint, rank_of(turn_.now, call.priority, unborn),
-                    ledger_.find_owner(call.claimed_by)};
+  const Probe probe{&footprint, rank_of(turn_.now, call.priority, unborn), claimant.owner,
+                    claimant.origin};
   const Findings findings = co_await queue_.survey(probe);
   if (findings.is_blocked() && call.on_conflict == OnConflict::fail) {
     co_return files_are_taken(overlap_of(ledger_, commons_.roster, call.files, findings, turn_.now),
@@ -98,8 +103,9 @@ Async<MaybeReply> IntentCalls::decide(CreateIntent& call, const RequestRef& requ
   }
 
   const std::size_t events_before = turn_.decision.events.size();
-  const LiveIntent& live = queue_.admit(new_intent(std::move(call), request->caller, turn_.now),
-                                        std::move(footprint), findings);
+  const LiveIntent& live = queue_.admit(
+      new_intent(std::move(call), request->caller, claimant.origin.identity, turn_.now),
+      std::move(footprint), findings);
   if (queue_.has_work_due()) co_await queue_.settle(live.record->id);
 
   const bool is_only_change = turn_.decision.events.size() == events_before + 1;
@@ -110,7 +116,8 @@ Async<MaybeReply> IntentCalls::decide(CreateIntent& call, const RequestRef& requ
 }
 
 Async<bool> IntentCalls::meets_own_holders(const LiveIntent& intent) const {
-  const Probe as_a_stranger{&intent.footprint, intent.rank()};
+  const Probe as_a_stranger{
+      &intent.footprint, intent.rank(), nullptr, {.worktree_key = intent.record->worktree_key}};
   const Findings findings = co_await queue_.survey(as_a_stranger);
   co_return intent.is_active() && std::ranges::any_of(findings.hits, [&](const Hit& hit) {
     return hit.is_blocking && hit.is_held && hit.rank.id != intent.record->id;
@@ -129,6 +136,7 @@ Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& requ
   if (request->inner != nullptr && request->inner->heir) {
     after->claimed_by = *request->inner->heir;
     after->session = request->caller.session;
+    after->identity = request->caller.identity;
     if (auto problem = check_name(after->claimed_by, request->caller))
       co_return std::move(*problem);
     const bool would_clash = co_await meets_own_holders(live);
@@ -141,7 +149,7 @@ Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& requ
   }
   if (live.is_active() && names_files) {
     const Footprint footprint = footprint_of(after->files);
-    const Probe probe{&footprint, rank_of(*after), live.owner,
+    const Probe probe{&footprint, rank_of(*after), live.owner, origin_of(*after),
                       entries_among(after->files, before->files)};
     const Findings findings = co_await queue_.survey(probe);
     if (findings.is_blocked()) {
@@ -177,8 +185,8 @@ Async<MaybeReply> IntentCalls::close(IntentId id, IntentStatus ending, const std
   if (completes ? intent->status != IntentStatus::active : !is_live(intent->status)) {
     co_return not_in_state_to(completes ? "complete" : "cancel", *intent);
   }
-  if (by != intent->claimed_by && !force &&
-      commons_.roster.gone_at(intent->claimed_by) > turn_.now) {
+  const bool is_own = by == intent->claimed_by || request->caller.identity.is(intent->identity);
+  if (!is_own && !force && commons_.roster.gone_at(intent->claimed_by) > turn_.now) {
     co_return not_the_owner(*intent);
   }
   const IntentRef closed = queue_.record(IntentClosed{id, turn_.now, ending, by});

@@ -100,15 +100,17 @@ Async<> IntentCalls::answer_waits(Instant until) {
   }
 }
 
-Async<MaybeReply> IntentCalls::decide(const CheckOverlap& call, const RequestRef& /*request*/) {
+Async<MaybeReply> IntentCalls::decide(const CheckOverlap& call, const RequestRef& request) {
   const Footprint footprint = footprint_of(call.files);
-  Probe probe{&footprint, rank_of(turn_.now, call.priority.value_or(Intent{}.priority), unborn)};
-  if (call.claimed_by) probe.owner = ledger_.find_owner(*call.claimed_by);
+  const Claimant claimant = ledger_.claimant(call.claimed_by.value_or(""), request->caller);
+  Probe probe{&footprint, rank_of(turn_.now, call.priority.value_or(Intent{}.priority), unborn),
+              claimant.owner, claimant.origin};
   if (const LiveIntent* own = ledger_.find(call.exclude_intent_id.value_or(IntentId{}))) {
     pick_up(own->record->id);
     const Intent& intent = *own->record;
     probe.rank = rank_of(intent.created_at, call.priority.value_or(intent.priority), intent.id);
     probe.owner = own->owner;
+    probe.origin = origin_of(*own->record);
     if (own->is_active()) probe.held = entries_among(call.files, intent.files);
   }
   const Findings findings = co_await queue_.survey(probe);

@@ -33,9 +33,27 @@ const LiveIntent* Ledger::find(IntentId id) const {
   return intent == nullptr ? nullptr : intent->get();
 }
 
-const Owner* Ledger::find_owner(std::string_view agent) const {
-  const auto* owner = find_in(owners_, agent);
+const Owner* Ledger::find_owner(std::string_view name) const {
+  if (const auto* owner = find_in(named_, name)) return owner->get();
+  const auto* bearers = find_in(aliases_, name);
+  return bearers == nullptr ? nullptr : find_owner(Identity{bearers->begin()->first});
+}
+
+const Owner* Ledger::find_owner(Identity identity) const {
+  const auto* owner = find_in(identified_, identity.self);
   return owner == nullptr ? nullptr : owner->get();
+}
+
+Claimant Ledger::claimant(std::string_view name, const Caller& caller) const {
+  const Identity& given = caller.identity;
+  const Owner* namesake = find_owner(name);
+  const auto as = [&](const Owner* owner, Identity identity) {
+    return Claimant{owner, {identity, caller.worktree_key}};
+  };
+  if (namesake != nullptr && namesake->identity.self == 0)
+    return as(namesake, {.launcher = given.self != 0 ? given.self : given.launcher});
+  if (given.self != 0) return as(find_owner(given), given);
+  return as(namesake, namesake == nullptr ? given : namesake->identity);
 }
 
 IntentRef Ledger::apply(const IntentEvent& event, Instant now, Footprint footprint) {
@@ -60,7 +78,8 @@ IntentRef Ledger::apply(const IntentEvent& event, Instant now, Footprint footpri
     leave(intent, now);
     intents_.erase(found);
   } else if (after->claimed_by != intent.record->claimed_by ||
-             after->session != intent.record->session) {
+             after->session != intent.record->session ||
+             after->identity != intent.record->identity) {
     leave(intent, now);
     intent = {after, nullptr, footprint_of(after->files)};
     enter(intent, now);
@@ -72,11 +91,12 @@ IntentRef Ledger::apply(const IntentEvent& event, Instant now, Footprint footpri
 
 void Ledger::enter(LiveIntent& intent, Instant now) {
   const IntentRecord& record = *intent.record;
-  auto& owner = owners_[record.claimed_by];
-  if (owner == nullptr) {
-    owner = std::make_unique<Owner>(Owner{AgentKey{++last_owner_key_}});
-    roster_.enrol(record.claimed_by, record.session, now);
-  }
+  const std::uint64_t self = record.identity.self;
+  auto& owner = self == 0 ? named_[record.claimed_by] : identified_[self];
+  const bool is_new_name = self == 0 ? owner == nullptr : aliases_[record.claimed_by][self]++ == 0;
+  if (owner == nullptr)
+    owner = std::make_unique<Owner>(Owner{AgentKey{++last_owner_key_}, record.identity});
+  if (is_new_name) roster_.enrol(record.claimed_by, record.session, now);
   intent.owner = owner.get();
   if (record.session) ++owner->sessions[*record.session];
   set_standing(*owner, record.id, record.status);
@@ -90,10 +110,19 @@ void Ledger::leave(const LiveIntent& intent, Instant now) {
   set_standing(owner, record.id, std::nullopt);
   if (record.session && --owner.sessions[*record.session] == 0)
     owner.sessions.erase(*record.session);
-  if (owner.active.empty() && owner.queued.empty()) {
+  const bool owns_nothing = owner.active.empty() && owner.queued.empty();
+  const std::uint64_t self = record.identity.self;
+  if (self == 0 ? owns_nothing : drop_alias(record.claimed_by, self))
     roster_.dismiss(record.claimed_by, now);
-    owners_.erase(record.claimed_by);
-  }
+  if (owns_nothing) self == 0 ? named_.erase(record.claimed_by) : identified_.erase(self);
+}
+
+bool Ledger::drop_alias(const std::string& name, std::uint64_t self) {
+  auto& bearers = aliases_.at(name);
+  if (--bearers.at(self) > 0) return false;
+  bearers.erase(self);
+  if (bearers.empty()) aliases_.erase(name);
+  return true;
 }
 
 void Ledger::set_standing(Owner& owner, IntentId id, std::optional<IntentStatus> status) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "messages/caller.hpp"
 #include "messages/intents/events.hpp"
 #include "rules/async.hpp"
 #include "rules/paths/footprint.hpp"
@@ -15,6 +16,8 @@ namespace dibs::rules {
 /// An agent with live intents in one environment.
 struct Owner {
   AgentKey key{};
+  /// An agent that no hook has identified is known by its name.
+  Identity identity;
   HashSet<IntentId> active;
   HashSet<IntentId> queued;
   /// How many of them were made through each stdio connection.
@@ -31,8 +34,15 @@ struct LiveIntent {
   [[nodiscard]] bool is_active() const { return record->status == IntentStatus::active; }
   [[nodiscard]] Rank rank() const { return rank_of(*record); }
   [[nodiscard]] Claim claim(const Spot& spot) const {
-    return {is_active(), spot.use, rank(), spot.entry, owner->key};
+    return {is_active(), spot.use, rank(), spot.entry, owner->key, origin_of(*record)};
   }
+};
+
+/// Whose a new claim would be.
+struct Claimant {
+  /// Null for an agent that owns nothing.
+  const Owner* owner = nullptr;
+  Origin origin;
 };
 
 /// One environment's live intents. It keeps each path's queue in step with them.
@@ -46,7 +56,11 @@ class Ledger {
 
   /// Null unless the intent is live. It stays where it is until it ends.
   [[nodiscard]] const LiveIntent* find(IntentId id) const;
-  [[nodiscard]] const Owner* find_owner(std::string_view agent) const;
+  /// A name never blocks itself, unless hooks tell its bearers apart. Nor does an identity.
+  [[nodiscard]] Claimant claimant(std::string_view name, const Caller& caller) const;
+  [[nodiscard]] const Owner* find_owner(std::string_view name) const;
+  [[nodiscard]] const Owner* find_owner(Identity identity) const;
+  [[nodiscard]] const auto& identified_owners() const { return identified_; }
 
   [[nodiscard]] const auto& intents() const { return intents_; }
   [[nodiscard]] const PathIndex& paths() const { return paths_; }
@@ -62,6 +76,8 @@ class Ledger {
  private:
   void enter(LiveIntent& intent, Instant now);
   void leave(const LiveIntent& intent, Instant now);
+  /// Says whether that was the identity's last intent under the name.
+  bool drop_alias(const std::string& name, std::uint64_t self);
   void set_standing(Owner& owner, IntentId id, std::optional<IntentStatus> status);
   void replace(LiveIntent& intent, IntentRef record);
   void place(LiveIntent& intent);
@@ -72,7 +88,10 @@ class Ledger {
   PathHost& host_;
   Roster& roster_;
   HashMap<IntentId, std::unique_ptr<LiveIntent>> intents_;
-  StringMap<std::unique_ptr<Owner>> owners_;
+  StringMap<std::unique_ptr<Owner>> named_;
+  HashMap<std::uint64_t, std::unique_ptr<Owner>> identified_;
+  /// How many live intents each identity has under each name.
+  StringMap<boost::container::flat_map<std::uint64_t, int>> aliases_;
   std::uint64_t last_owner_key_ = 0;
   HashSet<const Owner*> waiting_owners_;
   HashSet<const Owner*> waiting_holders_;

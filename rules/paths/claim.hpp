@@ -56,6 +56,23 @@ inline bool uses_conflict(const Use& a, const Use& b) {
   return !is_by_section || a.sections->meets(*b.sections);
 }
 
+/// Where a claim comes from, as far as that excuses a conflict.
+struct Origin {
+  Identity identity;
+  /// Zero for a question about every worktree.
+  std::uint64_t worktree_key = 0;
+  bool is_automatic = false;
+
+  [[nodiscard]] bool stands_against(const Origin& wanted) const {
+    const bool is_elsewhere = wanted.worktree_key != 0 && wanted.worktree_key != worktree_key;
+    return !(is_automatic && is_elsewhere) && !identity.is_kin_to(wanted.identity);
+  }
+};
+
+inline Origin origin_of(const IntentRecord& intent) {
+  return {intent.identity, intent.worktree_key, intent.is_automatic};
+}
+
 /// One intent's stake in one path.
 struct Claim {
   bool is_held{};
@@ -64,6 +81,7 @@ struct Claim {
   /// Tells an intent's claims on one path apart.
   std::uint32_t entry{};
   AgentKey agent{};
+  Origin origin;
 };
 
 /// The waiters that an agent may pass: those created after, or ranked after, one of its active
@@ -88,7 +106,8 @@ class PassRight {
 
 /// Whether `other`, on an overlapping path, keeps `wanted` from being granted.
 inline bool blocks(const Claim& other, const Claim& wanted, const PassRight& right_of_wanted) {
-  if (wanted.is_held || other.agent == wanted.agent) return false;
+  if (wanted.is_held || other.agent == wanted.agent || !other.origin.stands_against(wanted.origin))
+    return false;
   const bool is_ahead = other.rank < wanted.rank && !right_of_wanted.passes(other.rank);
   return (other.is_held || is_ahead) && uses_conflict(other.use, wanted.use);
 }

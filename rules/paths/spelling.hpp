@@ -17,6 +17,10 @@ Result<std::string> tidy_path(std::string path);
 /// Whether the path names one file or directory, with no wildcard and no `{a,b}`.
 bool is_plain(std::string_view path);
 
+inline bool is_one_file(std::string_view tidy) {
+  return is_plain(tidy) && !tidy.ends_with('/');
+}
+
 /// The tidy paths that the `{a,b}` groups of a tidy path stand for.
 std::vector<std::string> alternatives_of(std::string_view tidy);
 

@@ -35,7 +35,8 @@ Async<MaybeReply> PlanCalls::decide(CreatePlan& call, const RequestRef& request)
   std::vector<FileCheck> checks;
   while (!problem && checks.size() < loaded->second.size()) {
     const Work& work = loaded->second[checks.size()];
-    checks.push_back(co_await files_.check(work));
+    const Caller assignee = on_behalf(request->caller);
+    checks.push_back(co_await files_.check(work, assignee));
     if (checks.back().findings.is_blocked()) problem = files_.refusal(work, checks.back());
   }
   if (!problem) problem = TaskFiles::check_among_themselves(loaded->second, checks);

@@ -99,7 +99,7 @@ Async<Result<PlanCalls::Changed>> PlanCalls::change_task(Resident& plan, const P
             proposal->is_import ? Problem{} : intents_.check_name(work->agent, claimant)) {
       co_return std::move(*problem);
     }
-    FileCheck check = co_await files_.check(*work);
+    FileCheck check = co_await files_.check(*work, claimant);
     if (check.findings.is_blocked()) co_return files_.refusal(*work, check);
     changed = co_await start(plan, std::move(*proposal), std::move(check), claimant, terms);
   } else if (const auto& ending = proposal->intent_ending) {
@@ -159,7 +159,7 @@ Async<Handout> PlanCalls::hand_out_best(Resident& plan, const ClaimNext& call,
     proposal.start = co_await residents_.ask(plan, next);
     if (!proposal.start) break;
     const Work& work = *proposal.start;
-    FileCheck check = co_await files_.check(work);
+    FileCheck check = co_await files_.check(work, caller);
     if (!check.findings.is_blocked()) {
       proposal.task = work.task;
       Changed started = co_await start(plan, std::move(proposal), std::move(check), caller, call);

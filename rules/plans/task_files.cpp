@@ -15,10 +15,11 @@ int intent_priority(TaskPriority priority) {
 
 }  // namespace
 
-Async<FileCheck> TaskFiles::check(const Work& work) const {
-  FileCheck result{footprint_of(work.files)};
+Async<FileCheck> TaskFiles::check(const Work& work, const Caller& caller) const {
+  const Claimant claimant = queue_.ledger().claimant(work.agent, caller);
+  FileCheck result{footprint_of(work.files), {}, claimant.origin.identity};
   const Probe probe{&result.footprint, rank_of(turn_.now, intent_priority(work.priority), unborn),
-                    queue_.ledger().find_owner(work.agent)};
+                    claimant.owner, claimant.origin};
   result.findings = co_await queue_.survey(probe);
   co_return result;
 }
@@ -70,7 +71,7 @@ IntentId TaskFiles::grant(const Work& work, FileCheck& check, const std::string&
                             .priority = intent_priority(work.priority),
                             .auto_expire = terms.auto_expire,
                             .max_auto_expire_minutes = terms.max_auto_expire_minutes},
-                           caller, turn_.now);
+                           caller, check.identity, turn_.now);
   intent->task = {plan_id, work.task, work.id};
   return queue_.admit(intent, std::move(check.footprint), check.findings).record->id;
 }

@@ -9,11 +9,12 @@ namespace dibs::rules {
 struct FileCheck {
   Footprint footprint;
   Findings findings;
+  Identity identity;
 };
 
 /// A task that is imported as running is for an agent whose connection is not the caller's.
 inline Caller on_behalf(const Caller& importer) {
-  return {.worktree_key = importer.worktree_key};
+  return {.worktree_key = importer.worktree_key, .checkout = importer.checkout};
 }
 
 /// The intents' side of starting and stopping tasks.
@@ -22,7 +23,7 @@ class TaskFiles {
   TaskFiles(std::string environment, Queue& queue, Commons& commons, Turn& turn)
       : environment_(std::move(environment)), queue_(queue), commons_(commons), turn_(turn) {}
 
-  Async<FileCheck> check(const Work& work) const;
+  Async<FileCheck> check(const Work& work, const Caller& caller) const;
 
   /// Requires that the check found the files blocked.
   [[nodiscard]] Overlap overlap(const Work& work, const FileCheck& check) const;

@@ -13,6 +13,7 @@
 
 #include "messages/text.hpp"
 #include "persistence/descriptor.hpp"
+#include "transports/client/launch.hpp"
 
 namespace dibs::cli {
 namespace {
@@ -31,12 +32,16 @@ void note(int signal, siginfo_t* origin, void* /*context*/) {
     ::kill(child, signal);
 }
 
+int execute(std::vector<std::string>& command) {
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+  return ::execvp(arguments[0], arguments.data());
+}
+
 [[noreturn]] void become(std::vector<std::string>& command) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGPIPE, SIG_DFL);
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
-  ::execvp(arguments[0], arguments.data());
+  execute(command);
   const int cause = errno;
   fmt::print(stderr, "dibs: cannot run {}: {}\n", printable(command[0]), std::strerror(cause));
   ::_exit(cause == ENOENT ? not_found : not_runnable);
@@ -76,6 +81,12 @@ int run_child(std::vector<std::string> command, std::chrono::milliseconds interv
   int status = 0;
   checked(::waitpid(child, &status, 0), "cannot wait for a process");
   return WIFSIGNALED(status) ? by_signal + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int become_helper(const char* name, std::vector<std::string> words) {
+  words.insert(words.begin(), client::server_program().replace_filename(name));
+  const std::string failure = "cannot start " + words.front();
+  return checked(execute(words), failure);
 }
 
 }  // namespace dibs::cli

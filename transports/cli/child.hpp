@@ -19,4 +19,7 @@ int interruption();
 int run_child(std::vector<std::string> command, std::chrono::milliseconds interval,
               const std::function<void()>& meanwhile);
 
+/// Replaces this process by the program of that name beside it. Throws if it cannot.
+int become_helper(const char* name, std::vector<std::string> words);
+
 }  // namespace dibs::cli

@@ -6,14 +6,15 @@
 
 #include "messages/text.hpp"
 #include "transports/cli/child.hpp"
+#include "transports/cli/commands.hpp"
 #include "transports/client/link.hpp"
 #include "transports/token.hpp"
 
 namespace dibs::cli {
 namespace {
 
-namespace fs = std::filesystem;
 namespace json = boost::json;
+using client::ask;
 
 constexpr int files_are_taken = 3;
 /// A signal is noticed between waits. A grant ends one at once.
@@ -27,43 +28,29 @@ std::string text_at(const json::value& reply, std::string_view pointer) {
   return json::value_to<std::string>(reply.at_pointer(pointer));
 }
 
-struct Refused : std::runtime_error {
-  explicit Refused(const json::value& reply)
-      : std::runtime_error(text_at(reply, "/error/message")),
-        is_conflict(text_at(reply, "/error/code") == "conflict") {}
-
-  bool is_conflict;
-};
-
-json::value ask(const analysis::Location& location, std::string_view tool, json::object arguments) {
-  client::ToolReply reply = client::call_tool(location, tool, std::move(arguments));
-  if (reply.is_refusal) throw Refused{reply.json};
-  return std::move(reply.json);
-}
-
 void say(std::string_view message) {
   fmt::print(stderr, "dibs: {}\n", printable(message));
 }
 
 json::object arguments_for(const analysis::Location& location, const ClaimOptions& options) {
-  const fs::path here = fs::relative(options.directory, location.worktree);
   json::array files;
-  for (const std::string& path : options.paths) {
-    if (trim(path).empty()) throw std::runtime_error("a path is empty");
-    files.emplace_back((here / path).native());
-  }
+  for (const std::string& path : options.paths)
+    files.emplace_back(path_from_top(path, options.directory, location));
   return {{"files", std::move(files)},
           {"description", options.description},
           {"claimedBy", options.agent},
           {"onConflict", options.waits ? "queue" : "fail"}};
 }
 
-void end(const analysis::Location& location, const json::value& intent, std::string_view tool) {
-  ask(location, tool, {{"id", intent.at("id")}, {"closedBy", intent.at("claimedBy")}});
+json::value end(const analysis::Location& location, const json::value& intent,
+                std::string_view tool) {
+  return ask(location, tool,
+             json::object{{"id", intent.at("id")}, {"closedBy", intent.at("claimedBy")}});
 }
 
 json::value renew(const analysis::Location& location, const json::value& intent) {
-  return ask(location, "file_intent_update", {{"id", intent.at("id")}, {"autoExpire", true}});
+  return ask(location, "file_intent_update",
+             json::object{{"id", intent.at("id")}, {"autoExpire", true}});
 }
 
 /// Returns the intent once it is active. If a signal comes first, it leaves nothing behind.
@@ -75,7 +62,8 @@ std::optional<json::value> take(const analysis::Location& location, json::object
     say("waiting for " + text_at(intent, "/overlappingIntents/0/claimedBy"));
   for (auto renewed = std::chrono::steady_clock::now();
        intent.at("status") == "queued" && interruption() == 0;) {
-    intent = ask(location, "file_intent_wait", {{"id", id}, {"timeoutSeconds", seconds_per_wait}});
+    intent = ask(location, "file_intent_wait",
+                 json::object{{"id", id}, {"timeoutSeconds", seconds_per_wait}});
     const auto now = std::chrono::steady_clock::now();
     if (intent.at("autoExpire") == false || intent.at("status") != "queued" ||
         now < renewed + renewal_interval)
@@ -90,6 +78,7 @@ std::optional<json::value> take(const analysis::Location& location, json::object
   if (intent.at("status") != "active")
     throw std::runtime_error(
         fmt::format("the claim was {} while it waited", text_at(intent, "/status")));
+  if (intent.as_object().contains("behind")) say(text_at(intent, "/message"));
   return intent;
 }
 
@@ -98,18 +87,20 @@ std::optional<json::value> take(const analysis::Location& location, json::object
 int claim(const analysis::Location& location, const ClaimOptions& options) try {
   const auto intent = take(location, arguments_for(location, options));
   if (!intent) return interruption();
-  fmt::print("{}\n", text_at(*intent, "/id"));
+  options.as_json ? print_json(*intent) : fmt::print("{}\n", text_at(*intent, "/id"));
   return 0;
-} catch (const Refused& refused) {
-  if (!refused.is_conflict) throw;
+} catch (const client::Refused& refused) {
+  if (refused.code != "conflict") throw;
   say(refused.what());
   return files_are_taken;
 }
 
-int release(const analysis::Location& location, const std::string& id) {
-  const json::value intent = ask(location, "file_intent_get", {{"id", id}});
-  end(location, intent,
-      intent.at("status") == "queued" ? "file_intent_cancel" : "file_intent_complete");
+int release(const analysis::Location& location, const std::string& id, bool as_json) {
+  const json::value intent = ask(location, "file_intent_get", json::object{{"id", id}});
+  const json::value ended =
+      end(location, intent,
+          intent.at("status") == "queued" ? "file_intent_cancel" : "file_intent_complete");
+  if (as_json) print_json(ended);
   return 0;
 }
 

@@ -15,11 +15,12 @@ struct ClaimOptions {
   std::string agent;
   std::string description;
   bool waits = false;
+  bool as_json = false;
 };
 
 int claim(const analysis::Location& location, const ClaimOptions& options);
 
-int release(const analysis::Location& location, const std::string& id);
+int release(const analysis::Location& location, const std::string& id, bool as_json);
 
 /// Waits its turn, and holds the files for as long as the command runs.
 int run_holding(const analysis::Location& location, ClaimOptions options,

@@ -1,14 +1,18 @@
-#include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
-#include <algorithm>
 #include <csignal>
-#include <cstdio>
 
 #include "messages/text.hpp"
+#include "transports/cli/child.hpp"
 #include "transports/cli/claims.hpp"
 #include "transports/cli/commands.hpp"
+#include "transports/cli/manual.hpp"
 #include "transports/cli/receipts.hpp"
+#include "transports/cli/tool_commands.hpp"
+#include "transports/cli/upkeep.hpp"
 #include "transports/client/bridge.hpp"
+#include "transports/hooks/hook.hpp"
+#include "transports/setup/clients.hpp"
 #include "transports/version.hpp"
 
 namespace dibs::cli {
@@ -16,132 +20,224 @@ namespace {
 
 constexpr int usage_error = 2;
 
-int run(int argc, char** argv) {
-  CLI::App app{"Coordinates coding agents that share a repository.", "dibs"};
-  app.set_version_flag("--version", "dibs " + std::string{version});
-  app.require_subcommand(0, 1)->fallthrough();
-
-  std::string root = ".";
-  std::string store;
-  app.add_option("--root", root, "Act as if started in this directory")->type_name("DIR");
-  app.add_option("--store", store, "Use this store, not the repository's")
-      ->type_name("DIR")
-      ->envname("DIBS_STORE");
-  const auto location = [&] { return analysis::locate(root, store); };
-
-  int exit_status = 0;
-  const auto command_of = [&](CLI::App& parent, const char* name, const char* help,
-                              std::function<int()> action) {
-    return parent.add_subcommand(name, help)->callback([&exit_status, action = std::move(action)] {
-      exit_status = action();
+/// Every command and option. What each does is elsewhere.
+class CommandLine : Invocation {
+ public:
+  CommandLine(int argc, char** argv)
+      : argv_(argv),
+        end_(argv + argc),
+        divider_(std::find(std::find(argv + 1, end_, std::string_view{"run"}), end_,
+                           std::string_view{"--"})) {
+    if (argc > 1 && argv[1] == std::string_view{"complete"}) divider_ = end_;
+    app_.set_version_flag("--version", "dibs " + std::string{version});
+    app_.require_subcommand(0, 1)->fallthrough();
+    app_.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+      return printable(error.what()) + "\nRun with --help for more information.\n";
     });
-  };
-  const auto command = [&](const char* name, const char* help, std::function<int()> action) {
-    return command_of(app, name, help, std::move(action));
-  };
-
-  command("mcp", "Speak MCP on standard input and output", [&] {
-    client::run_bridge(location());
-    return 0;
-  });
-
-  bool as_json = false;
-  command("status", "Show who holds what, and who waits for whom", [&] {
-    return status(location(), as_json);
-  })->add_flag("--json", as_json, "Print JSON");
-
-  ClaimOptions claiming;
-  const auto claim_options = [&] {
-    claiming.directory = root;
-    return claiming;
-  };
-  auto* claim_command =
-      command("claim", "Claim files and print the id; exits 3 if they are taken", [&] {
-        if (claiming.description.empty()) claiming.description = "Claimed from the command line";
-        return claim(location(), claim_options());
-      });
-  claim_command->add_option("--as", claiming.agent, "Who claims them")
-      ->type_name("NAME")
-      ->envname("DIBS_AGENT")
-      ->required();
-  claim_command->add_flag("--wait", claiming.waits, "Queue until they are free");
-
-  std::string intent;
-  command("release", "Give back a claim", [&] { return release(location(), intent); })
-      ->add_option("id", intent)
-      ->required();
-
-  // The command that `run` runs is not ours to parse.
-  char** const end = argv + argc;
-  char** const divider =
-      std::find(std::find(argv + 1, end, std::string_view{"run"}), end, std::string_view{"--"});
-  auto* run_command = command("run", "Hold files while a command runs: PATH... -- COMMAND", [&] {
-    if (end - divider < 2) throw CLI::RequiredError{"A command after --"};
-    return run_holding(location(), claim_options(), {divider + 1, end});
-  });
-  for (auto* holding : {claim_command, run_command}) {
-    holding->add_option("paths", claiming.paths, "Files, directories or patterns")->required();
-    holding->add_option("-m,--message", claiming.description, "What they are wanted for");
+    app_.add_option("--root", root, "Act as if started in this directory")->type_name("DIR");
+    app_.add_option("--store", store, "Use this store, not the repository's")
+        ->type_name("DIR")
+        ->envname("DIBS_STORE");
+    add_setup();
+    add_claims();
+    add_tools();
+    add_receipts();
+    add_history();
+    add_server();
+    add_self_description();
   }
 
-  std::string tool;
-  std::string arguments = "{}";
-  auto* call_command = command("call", "Call any tool; exits 1 on a refusal",
-                               [&] { return call(location(), tool, arguments); });
-  call_command->add_option("tool", tool, "Its name; `dibs tools` lists them")->required();
-  call_command->add_option("json", arguments,
-                           "Its arguments, or - to read them from standard input");
+  int run() {
+    try {
+      app_.parse(static_cast<int>(divider_ - argv_), argv_);
+      // Checked last, so that a misspelled command is named rather than missed.
+      if (app_.get_subcommands().empty()) throw CLI::RequiredError{"A command"};
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : usage_error;
+    }
+    return exit_status;
+  }
 
-  command("tools", "Describe every tool", tools);
+ private:
+  CLI::App* command(const char* name, const char* help, std::function<int()> action) {
+    return add_command(app_, *this, name, help, std::move(action));
+  }
+  CLI::App* json_command(const char* name, const char* help, std::function<int()> action) {
+    return with_json_flag(command(name, help, std::move(action)), *this);
+  }
+  [[nodiscard]] bool is_given(std::string_view word) const {
+    return std::find(argv_ + 1, end_, word) != end_;
+  }
 
-  std::string subject;
-  std::string file;
-  std::string key;
-  CLI::App& receipt =
-      *app.add_subcommand("receipt", "Show, export and verify the receipts of accepted changes")
-           ->require_subcommand(1);
-  command_of(receipt, "show", "Print one for people",
-             [&] { return show_receipt(location(), subject); })
-      ->add_option("id", subject)
-      ->required();
-  command_of(receipt, "export", "Print all, as lines of JSON",
-             [&] { return export_receipts(location()); });
-  command_of(receipt, "key", "Print the public key that signs them",
-             [&] { return print_public_key(location()); });
-  auto* verify = command_of(receipt, "verify", "Check exported receipts; needs no store",
-                            [&] { return verify_receipts(file, key); });
-  verify->add_option("file", file, "Or - for standard input")->required();
-  auto* audit_command =
-      command("audit", "List the file changes in some commits that no receipt accounts for",
-              [&] { return audit(location(), subject, file, key); });
-  audit_command->add_option("range", subject, "Such as main..HEAD")->required();
-  audit_command->add_option("--receipts", file, "Exported receipts, in place of the store's")
-      ->type_name("FILE");
-  for (auto* checking : {verify, audit_command}) {
-    checking->add_option("--key", key, "The public key that must have signed them")
-        ->type_name("PUBLIC")
-        ->check([](const std::string& given) {
-          return trim(given).empty() ? "must not be empty" : "";
+  void add_setup() {
+    const auto set_up = [this](const char* action) {
+      return [this, action] {
+        const analysis::Location place = location();
+        words_.insert(words_.begin(),
+                      {action, place.worktree, place.store, flag_ ? "dry-run" : ""});
+        return become_helper("dibs-setup", words_);
+      };
+    };
+    CLI::App* init =
+        command("init", "Set up this repository's agents, and guard their edits and commits",
+                set_up("init"));
+    init->add_option("--client", words_, "By default, those that it finds")
+        ->delimiter(',')
+        ->transform(CLI::IsMember(
+            std::vector<std::string>(setup::client_names.begin(), setup::client_names.end()),
+            CLI::ignore_case));
+    for (CLI::App* changing :
+         {init, command("uninstall", "Take out what init put in; the store is kept",
+                        set_up("uninstall"))})
+      changing->add_flag("--dry-run", flag_, "Show the diff, and change nothing");
+    command("doctor", "Check the set-up, and say how to mend it", set_up("doctor"));
+    command("hook", "Answer an agent client's hook, read from standard input", [this] {
+      return flag_ ? hooks::guard_commit(root, store) : hooks::guard_agent(store);
+    })->add_flag("--commit", flag_, "Answer git's pre-commit hook instead");
+  }
+
+  void add_claims() {
+    json_command("status", "Show who holds what, who waits for whom, and plans in progress",
+                 [this] { return status(location(), as_json); });
+    const auto options = [this] {
+      claiming_.directory = root;
+      claiming_.as_json = as_json;
+      return claiming_;
+    };
+    CLI::App* claiming = json_command(
+        "claim", "Claim files and print the id; exits 3 if they are taken", [this, options] {
+          if (claiming_.description.empty())
+            claiming_.description = "Claimed from the command line";
+          return claim(location(), options());
         });
+    claiming->add_option("--as", claiming_.agent, "Who claims them")
+        ->type_name("NAME")
+        ->envname("DIBS_AGENT")
+        ->required();
+    claiming->add_flag("--wait", claiming_.waits, "Queue until they are free");
+    json_command("release", "Give back a claim",
+                 [this] { return release(location(), subject_, as_json); })
+        ->add_option("id", subject_)
+        ->required();
+    CLI::App* running =
+        command("run", "Hold files while a command runs: PATH... -- COMMAND", [this, options] {
+          if (end_ - divider_ < 2) throw CLI::RequiredError{"A command after --"};
+          return run_holding(location(), options(), {divider_ + 1, end_});
+        });
+    for (CLI::App* holding : {claiming, running}) {
+      holding->add_option("paths", claiming_.paths, "Files, directories or patterns")->required();
+      holding->add_option("-m,--message", claiming_.description, "What they are wanted for");
+    }
   }
 
-  std::string http;
-  command("serve", "Run the server in the foreground", [&] { return serve(location(), http); })
-      ->add_option("--http", http, "Also serve MCP over HTTP, on loopback; port 0 picks a free one")
-      ->type_name("HOST:PORT");
-
-  command("token", "Print the bearer token for HTTP", [&] { return token(location()); });
-  command("stop", "Stop the server; claims are kept", [&] { return stop(location()); });
-
-  try {
-    app.parse(static_cast<int>(divider - argv), argv);
-    // Checked last, so that a misspelled command is named rather than missed.
-    if (app.get_subcommands().empty()) throw CLI::RequiredError{"A command"};
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : usage_error;
+  void add_tools() {
+    const bool wants_all = is_given("manual") || is_given("complete");
+    add_tool_commands(app_, *this, [&](std::string_view group) {
+      return wants_all || is_given(group) ||
+             (group == "guide" && (is_given("--help") || is_given("-h")));
+    });
+    CLI::App* calling = command("call", "Call any tool; exits 1 on a refusal",
+                                [this] { return call(location(), subject_, arguments_); });
+    calling->add_option("tool", subject_, "Its name; `dibs tools` lists them")->required();
+    calling->add_option("json", arguments_, "Its arguments, or - to read them from standard input");
+    command("tools", "Describe every tool", tools);
   }
-  return exit_status;
-}
+
+  void add_receipts() {
+    CLI::App& receipt =
+        *app_.add_subcommand("receipt", "Show, export and verify the receipts of accepted changes")
+             ->require_subcommand(1);
+    with_json_flag(add_command(receipt, *this, "show", "Print one for people",
+                               [this] { return show_receipt(location(), subject_, as_json); }),
+                   *this)
+        ->add_option("id", subject_)
+        ->required();
+    add_command(receipt, *this, "export", "Print all, as lines of JSON",
+                [this] { return export_receipts(location()); });
+    add_command(receipt, *this, "key", "Print the public key that signs them",
+                [this] { return print_public_key(location()); });
+    CLI::App* verifying =
+        add_command(receipt, *this, "verify", "Check exported receipts; needs no store",
+                    [this] { return verify_receipts(file_, key_); });
+    verifying->add_option("file", file_, "Or - for standard input")->required();
+    CLI::App* auditing =
+        command("audit", "List the file changes in some commits that no receipt accounts for",
+                [this] { return audit(location(), subject_, file_, key_); });
+    auditing->add_option("range", subject_, "Such as main..HEAD")->required();
+    auditing->add_option("--receipts", file_, "Exported receipts, in place of the store's")
+        ->type_name("FILE");
+    for (CLI::App* checking : {verifying, auditing}) {
+      checking->add_option("--key", key_, "The public key that must have signed them")
+          ->type_name("PUBLIC")
+          ->check([](const std::string& given) {
+            return trim(given).empty() ? "must not be empty" : "";
+          });
+    }
+  }
+
+  void add_history() {
+    CLI::App* log = json_command("log", "Print the events, oldest first", [this] {
+      for (std::string& path : log_.paths) path = path_from_top(path, root, location());
+      return show_log(location(), log_, as_json);
+    });
+    log->add_option("paths", log_.paths, "Only events about these");
+    log->add_option("--after", log_.after, "Start after this event")->type_name("NUMBER");
+    log->add_flag("-f,--follow", log_.follows, "Go on printing events as they happen");
+    json_command("backup", "Copy the store, while it is in use",
+                 [this] { return back_up(location(), file_, as_json); })
+        ->add_option("directory", file_, "New or empty")
+        ->required();
+    json_command("check", "Replay the log, and compare it with the state",
+                 [this] { return check_store(location(), as_json); });
+  }
+
+  void add_server() {
+    command("mcp", "Speak MCP on standard input and output", [this] {
+      client::run_bridge(location());
+      return 0;
+    });
+    command("serve", "Run the server in the foreground",
+            [this] { return serve(location(), subject_); })
+        ->add_option("--http", subject_,
+                     "Also serve MCP over HTTP, on loopback; port 0 picks a free one")
+        ->type_name("HOST:PORT");
+    command("token", "Print the bearer token for HTTP", [this] { return token(location()); });
+    command("stop", "Stop the server; claims are kept", [this] { return stop(location()); });
+  }
+
+  void add_self_description() {
+    const auto print = [](std::string_view text) {
+      fmt::print("{}", text);
+      return 0;
+    };
+    command("completion", "Print a script that completes commands and options",
+            [this, print] { return print(completion_script(subject_)); })
+        ->add_option("shell", subject_)
+        ->required()
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+    command("manual", "Print the manual page, in roff",
+            [this, print] { return print(manual_page(app_)); });
+    command("complete", "", [this, print] { return print(completions(app_, words_)); })
+        ->group("")
+        ->add_option("words", words_);
+  }
+
+  CLI::App app_{"Coordinates coding agents that share a repository.", "dibs"};
+  char** argv_;
+  char** end_;
+  /// The command that `run` runs is not ours to parse.
+  char** divider_;
+
+  // Only one command runs, so they share these.
+  std::string subject_;
+  std::string file_;
+  std::string key_;
+  std::string arguments_ = "{}";
+  std::vector<std::string> words_;
+  bool flag_ = false;
+  ClaimOptions claiming_;
+  LogOptions log_;
+};
 
 }  // namespace
 }  // namespace dibs::cli
@@ -150,7 +246,7 @@ int main(int argc, char** argv) {
   // A server that has gone is seen as a failed write, and replaced.
   std::signal(SIGPIPE, SIG_IGN);
   try {
-    return dibs::cli::run(argc, argv);
+    return dibs::cli::CommandLine{argc, argv}.run();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "dibs: %s\n", dibs::printable(error.what()).c_str());
     return 1;

@@ -7,6 +7,7 @@
 
 #include "messages/changes/values.hpp"
 #include "messages/text.hpp"
+#include "transports/cli/child.hpp"
 #include "transports/cli/table.hpp"
 #include "transports/client/launch.hpp"
 #include "transports/client/link.hpp"
@@ -17,10 +18,7 @@ namespace {
 namespace json = boost::json;
 
 json::object page_of_receipts(const analysis::Location& location, const json::object& arguments) {
-  client::ToolReply reply = client::call_tool(location, "receipts", arguments);
-  if (reply.is_refusal)
-    throw std::runtime_error(reply.json.at("error").at("message").as_string().c_str());
-  return std::move(reply.json.as_object());
+  return client::ask(location, "receipts", arguments).as_object();
 }
 
 /// Passes on each receipt's line, and returns the store's public key.
@@ -32,14 +30,6 @@ std::string for_each_receipt(const analysis::Location& location,
     if (!page.contains("next_cursor")) return page.at("public_key").as_string().c_str();
     arguments["cursor"] = page.at("next_cursor");
   }
-}
-
-int become_helper(std::vector<std::string> words) {
-  const std::string program = client::server_program().replace_filename("dibs-receipts");
-  std::vector<char*> arguments{const_cast<char*>(program.c_str())};
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  return checked(::execv(program.c_str(), arguments.data()), "cannot start " + program);
 }
 
 /// Strings as they are, and all else as JSON.
@@ -57,12 +47,16 @@ void add_list(std::vector<Row>& rows, std::string heading, const json::value& li
 
 }  // namespace
 
-int show_receipt(const analysis::Location& location, const std::string& id) {
+int show_receipt(const analysis::Location& location, const std::string& id, bool as_json) {
   const json::array found =
       ReceiptId::parse(id)
           ? page_of_receipts(location, {{"cursor", id}, {"limit", 1}}).at("receipts").as_array()
           : json::array{};
   if (found.empty()) throw std::runtime_error("there is no receipt " + id);
+  if (as_json) {
+    fmt::print("{}\n", printable(found[0].as_string()));
+    return 0;
+  }
   const json::value receipt = json::parse(found[0].as_string());
 
   std::vector<Row> rows;
@@ -114,17 +108,18 @@ int print_public_key(const analysis::Location& location) {
 }
 
 int verify_receipts(const std::string& file, const std::string& key) {
-  return become_helper({"verify", file, key});
+  return become_helper("dibs-receipts", {"verify", file, key});
 }
 
 int audit(const analysis::Location& location, const std::string& range, const std::string& file,
           const std::string& key) {
-  if (!file.empty()) return become_helper({"audit", file, key, location.worktree, range});
+  if (!file.empty())
+    return become_helper("dibs-receipts", {"audit", file, key, location.worktree, range});
   const Descriptor lines{checked(::memfd_create("receipts", 0), "cannot hold the receipts")};
   const std::string own_key = for_each_receipt(
       location, [&](std::string_view line) { write_all(lines.get(), std::string{line} + '\n'); });
-  return become_helper({"audit", fmt::format("/proc/self/fd/{}", lines.get()),
-                        key.empty() ? own_key : key, location.worktree, range});
+  return become_helper("dibs-receipts", {"audit", fmt::format("/proc/self/fd/{}", lines.get()),
+                                         key.empty() ? own_key : key, location.worktree, range});
 }
 
 }  // namespace dibs::cli

@@ -8,7 +8,7 @@
 /// user.
 namespace dibs::cli {
 
-int show_receipt(const analysis::Location& location, const std::string& id);
+int show_receipt(const analysis::Location& location, const std::string& id, bool as_json);
 int export_receipts(const analysis::Location& location);
 int print_public_key(const analysis::Location& location);
 

@@ -6,6 +6,7 @@
 
 #include "messages/intents/values.hpp"
 #include "messages/text.hpp"
+#include "transports/cli/render.hpp"
 #include "transports/cli/table.hpp"
 
 namespace dibs::cli {
@@ -36,16 +37,11 @@ std::string files_of(const json::value& intent) {
   return files.size() > shown ? text + ", …" : text;
 }
 
-std::string purpose_of(const json::value& intent) {
-  constexpr std::size_t shown = 60;
-  const std::string description = text_at(intent, "description");
-  return description.size() > shown ? std::string{shorten(description, shown)} + "…" : description;
-}
-
 std::string section(std::string_view title, const json::value& total, std::vector<Row> rows) {
   const std::size_t shown = rows.size() - 1;
   const auto all = total.to_number<std::size_t>();
-  return fmt::format("{} ({})\n{}{}", title, all, format_table(std::move(rows)),
+  return fmt::format("{}{}{}", heading(fmt::format("{} ({})", title, all)),
+                     format_table(std::move(rows)),
                      all > shown ? fmt::format("… and {} more\n", all - shown) : "");
 }
 
@@ -54,18 +50,30 @@ std::string section(std::string_view title, const json::value& total, std::vecto
 std::string format_status(const json::value& status) {
   std::vector<Row> held{{"ID", "AGENT", "FILES", "FOR"}};
   for (const json::value& intent : status.at("holders").as_array()) {
-    held.push_back({text_at(intent, "id"), agent_of(intent), files_of(intent), purpose_of(intent)});
+    held.push_back({text_at(intent, "id"), agent_of(intent), files_of(intent),
+                    cell_of(intent, "description")});
   }
   std::vector<Row> waiting{{"ID", "AGENT", "FILES", "BEHIND", "FOR"}};
   for (const json::value& intent : status.at("waiters").as_array()) {
     const std::string blocker =
         fmt::format("{} ({})", text_at(intent, "waitsForAgent"), text_at(intent, "waitsFor"));
-    waiting.push_back(
-        {text_at(intent, "id"), agent_of(intent), files_of(intent), blocker, purpose_of(intent)});
+    waiting.push_back({text_at(intent, "id"), agent_of(intent), files_of(intent), blocker,
+                       cell_of(intent, "description")});
   }
   std::string text =
       held.size() == 1 ? "No files are held.\n" : section("Held", status.at("active"), held);
   if (waiting.size() > 1) text += '\n' + section("Waiting", status.at("queued"), waiting);
+
+  std::vector<Row> plans{{"ID", "NAME", "COMPLETED", "RUNNING", "FAILED", "TASKS"}};
+  for (const json::value& plan : status.at("plans").as_array()) {
+    const json::value& counts = plan.at("counts");
+    std::size_t tasks = 0;
+    for (const auto& count : counts.as_object()) tasks += count.value().to_number<std::size_t>();
+    plans.push_back({text_at(plan, "planId"), cell_of(plan, "name"), cell_of(counts, "completed"),
+                     cell_of(counts, "in-progress"), cell_of(counts, "failed"),
+                     std::to_string(tasks)});
+  }
+  if (plans.size() > 1) text += '\n' + section("Plans in progress", plans.size() - 1, plans);
   return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <unistd.h>
 #include "messages/text.hpp"
 
 namespace dibs::cli {
@@ -24,6 +25,15 @@ std::string format_table(std::vector<Row> rows) {
     text += '\n';
   }
   return text;
+}
+
+std::string heading(std::string_view text) {
+  const auto variable = [](const char* name) {
+    return std::string_view{std::getenv(name) == nullptr ? "" : std::getenv(name)};
+  };
+  const bool is_bold =
+      ::isatty(STDOUT_FILENO) == 1 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return is_bold ? "\x1b[1m" + printable(text) + "\x1b[0m\n" : printable(text) + '\n';
 }
 
 }  // namespace dibs::cli

@@ -7,8 +7,10 @@
 #include <array>
 #include <thread>
 
+#include <fmt/format.h>
 #include "messages/text.hpp"
 #include "transports/frames.hpp"
+#include "transports/version.hpp"
 
 namespace dibs::client {
 namespace {
@@ -45,6 +47,25 @@ void launch(const analysis::Location& location) {
   if (!cause.empty()) throw std::runtime_error(std::string{trim(cause)});
 }
 
+/// Says whether the server that is listening is the one to use.
+bool settle_versions(const analysis::Location& location, bool takes_newer) {
+  const std::string serving = serving_version(location.store);
+  if (serving == version) return true;
+  const std::string both =
+      fmt::format("this is dibs {}, and dibs {} serves this repository", version, serving);
+  if (is_older(version, serving)) {
+    if (!takes_newer) throw std::runtime_error(both + ". Use the newer one.");
+    fmt::print(stderr, "dibs: {}.\n", both);
+    return true;
+  }
+  try {
+    launch(location);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "dibs: {}: {}\n", both, printable(error.what()));
+  }
+  return false;
+}
+
 }  // namespace
 
 std::filesystem::path server_program() {
@@ -52,10 +73,15 @@ std::filesystem::path server_program() {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("dibs-server");
 }
 
-Descriptor connect_or_launch(const analysis::Location& location) {
+Descriptor connect_or_launch(const analysis::Location& location, bool takes_newer) {
   const auto give_up = std::chrono::steady_clock::now() + 30s;
   for (int attempt = 0; std::chrono::steady_clock::now() < give_up; ++attempt) {
-    if (Descriptor socket = frames::connect(location.store)) return socket;
+    if (Descriptor socket = frames::connect(location.store)) {
+      // What is under way when an upgrade comes carries on.
+      static bool was_served = false;
+      if (std::exchange(was_served, true) || settle_versions(location, takes_newer)) return socket;
+      continue;
+    }
     // Whoever holds the store is on its way up, or down; in the second case it is our turn next.
     attempt % 50 == 0 ? launch(location) : std::this_thread::sleep_for(2ms);
   }

@@ -28,8 +28,7 @@ class ProgressBar {
     constexpr std::size_t width = 30;
     const auto done = progress->at("progress").to_number<std::size_t>();
     const auto all = progress->at("total").to_number<std::size_t>();
-    fmt::print(stderr, "Parsing [{:<{}}] {}/{}", std::string(done * width / all, '#'), width, done,
-               all);
+    fmt::print(stderr, "[{:<{}}] {}/{}", std::string(done * width / all, '#'), width, done, all);
   }
 
  private:
@@ -113,7 +112,7 @@ void Link::reconnect() {
                     [&](auto index) { return frame_in(slots_[index].frame).header.serial; });
 
   try {
-    socket_ = connect_or_launch(location_);
+    socket_ = connect_or_launch(location_, lifetime_ == Lifetime::lasting);
   } catch (const std::exception& error) {
     for (const std::uint16_t index : unanswered) fail(index, error.what());
     return;
@@ -163,6 +162,16 @@ ToolReply call_tool(const analysis::Location& location, std::string_view tool,
   return {std::move(result.at("structuredContent")),
           json::value_to<std::string>(result.at("content").at(0).at("text")),
           result.contains("isError")};
+}
+
+Refused::Refused(const json::value& reply)
+    : std::runtime_error(json::value_to<std::string>(reply.at_pointer("/error/message"))),
+      code(reply.at_pointer("/error/code").as_string()) {}
+
+json::value ask(const analysis::Location& location, std::string_view tool, json::value arguments) {
+  ToolReply reply = call_tool(location, tool, std::move(arguments));
+  if (reply.is_refusal) throw Refused{reply.json};
+  return std::move(reply.json);
 }
 
 }  // namespace dibs::client

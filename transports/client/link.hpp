@@ -79,4 +79,13 @@ struct ToolReply {
 ToolReply call_tool(const analysis::Location& location, std::string_view tool,
                     boost::json::value arguments);
 
+struct Refused : std::runtime_error {
+  explicit Refused(const boost::json::value& reply);
+  std::string code;
+};
+
+/// The same, but it returns only a result, and throws `Refused`.
+boost::json::value ask(const analysis::Location& location, std::string_view tool,
+                       boost::json::value arguments);
+
 }  // namespace dibs::client

@@ -143,7 +143,7 @@ class Request {
   Message call_tool() {
     const std::string_view name = text_of(member(params_, "name"));
     const tools::Tool* tool = tools::find_tool(name);
-    if (tool == nullptr) {
+    if (tool == nullptr || (tool->is_local && context_.headers != nullptr)) {
       return refuse(fmt::format("Unknown tool \"{}\".", shorten(name, limits::name_bytes)));
     }
     return ToolCall{std::move(addressee_), tool, &member(params_, "arguments"),
@@ -282,7 +282,7 @@ Response tool_response(const Addressee& addressee, const Outcome& outcome,
 std::string progress_notification(std::string_view token, std::size_t done, std::size_t all) {
   return fmt::format(
       R"({{"jsonrpc":"2.0","method":"notifications/progress","params":{{"progressToken":{},)"
-      R"("progress":{},"total":{},"message":"Parsing files"}}}})",
+      R"("progress":{},"total":{},"message":"Working"}}}})",
       token, done, all);
 }
 

@@ -57,8 +57,7 @@ void wait_for_stop(const Descriptor& signals, const Descriptor& lock,
 class Server {
  public:
   [[noreturn]] void run(const Options& options) {
-    const Descriptor lock =
-        options.is_in_background ? try_lock(options.store) : take_over(options.store);
+    const Descriptor lock = take_over(options.store, !options.is_in_background);
     if (!lock) std::_Exit(0);
     const Descriptor signals = catch_stop_signals();
     start(options);

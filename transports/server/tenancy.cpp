@@ -9,11 +9,14 @@
 
 #include "persistence/files.hpp"
 #include "transports/frames.hpp"
+#include "transports/version.hpp"
 
 namespace dibs::server {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
+
+namespace {
 
 Descriptor try_lock(const fs::path& store) {
   make_store_directory(store);
@@ -25,14 +28,21 @@ Descriptor try_lock(const fs::path& store) {
   checked(result, failure);
   checked(::ftruncate(lock.get(), 0), failure);
   write_all(lock.get(), std::to_string(::getpid()) + '\n');
+  publish_version(store);
   return lock;
 }
 
-Descriptor take_over(const fs::path& store) {
+}  // namespace
+
+Descriptor take_over(const fs::path& store, bool replaces_any) {
+  bool has_asked = replaces_any;
   const auto give_up = std::chrono::steady_clock::now() + 30s;
   for (; std::chrono::steady_clock::now() < give_up; std::this_thread::sleep_for(1ms)) {
     if (Descriptor lock = try_lock(store)) return lock;
     const Descriptor socket = frames::connect(store);
+    if (socket ? !replaces_any && !is_older(serving_version(store), version) : !has_asked)
+      return Descriptor{};
+    has_asked = true;
     std::string frame;
     frames::append(frame, {.kind = frames::Kind::make_way});
     if (socket && write_all(socket.get(), frame) && read_some(socket.get(), frame)) {

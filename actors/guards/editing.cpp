@@ -1,0 +1,82 @@
+// The edit guard. docs/guards.md has its table.
+
+#include "actors/changes/calls.hpp"
+#include "actors/changes/desk.hpp"
+#include "actors/guards/handover.hpp"
+#include "actors/guards/hook_call.hpp"
+#include "analysis/resolve_paths.hpp"
+#include "rules/changes/scope.hpp"
+#include "rules/guards/automatic_claims.hpp"
+#include "rules/guards/wording.hpp"
+#include "rules/sorted_set.hpp"
+
+namespace dibs::actors {
+
+std::vector<HookCall::Edit> HookCall::guarded_files() const {
+  std::map<std::filesystem::path, std::vector<std::string>> by_worktree;
+  for (const std::string& spelled : hook_.paths) {
+    const auto file = analysis::find_in_repository(spelled, worktree());
+    if (!file || file->path.starts_with(".git/")) continue;
+    // What no claim could name, nobody holds by name.
+    if (auto path = analysis::resolve_path("./" + file->path, file->top))
+      by_worktree[file->top].push_back(std::move(*path));
+  }
+  std::vector<Edit> edits;
+  for (auto& [top, paths] : by_worktree) {
+    make_set(paths);
+    const auto ignored = analysis::Worktree{top, core_.store().keepsakes()}.ignored_among(paths);
+    std::erase_if(paths, [&](const std::string& path) { return ignored.contains(path); });
+    if (!paths.empty()) edits.push_back({caller_in(top), std::move(paths)});
+  }
+  return edits;
+}
+
+std::optional<std::string> HookCall::check_scope(const Edit& edit) const {
+  EnginePort engine{core_, edit.caller};
+  std::vector<ChangeRecord> changes = changes_of(engine, editor_.identity);
+  if (changes.empty() && editor_.identity.launcher != 0)
+    changes = changes_of(engine, {editor_.identity.launcher});
+  if (changes.empty()) return std::nullopt;
+
+  std::vector<rules::Bounds> bounds;
+  bounds.reserve(changes.size());
+  for (const ChangeRecord& change : changes)
+    bounds.emplace_back(change.scope, change.baseline.value_or(Baseline{}).settings);
+  for (const std::string& path : edit.paths) {
+    if (std::ranges::none_of(bounds, [&](const rules::Bounds& scope) {
+          return scope.allows(path) && !scope.forbids(path);
+        }))
+      return rules::outside_scope(path, changes.back().id, bounds.back().forbids(path));
+  }
+  return std::nullopt;
+}
+
+void HookCall::guard_edit() {
+  const std::vector<Edit> edits = guarded_files();
+  std::vector<rules::Target> targets;
+  for (const Edit& edit : edits) {
+    if ((ruling_.denial = check_scope(edit))) return;
+    for (const std::string& path : edit.paths) {
+      guards_.desk.note_claim({{path}}, *edit.caller.worktree);
+      targets.push_back({path, edit.caller.worktree_key, edit.caller.checkout});
+    }
+  }
+  if (targets.empty()) return;
+  find_holders(targets, false);
+  engine_.run_errand(default_environment, [&](rules::AutomaticClaims& claims) {
+    return claims.edit(editor_, targets, ruling_);
+  });
+
+  for (const Edit& edit : edits) {
+    Files claimed;
+    for (const rules::Target& target : targets) {
+      if (target.worktree_key == edit.caller.worktree_key &&
+          !target.first(rules::Bearing::elsewhere, editor_))
+        claimed.push_back({target.path});
+    }
+    if (const auto behind = guards_.handover.find_behind(claimed, edit.caller); !behind.empty())
+      ruling_.notes.push_back(rules::merge_first(behind));
+  }
+}
+
+}  // namespace dibs::actors
