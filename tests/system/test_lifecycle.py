@@ -1,11 +1,13 @@
 """A store has one server: how it starts, is replaced, and ends."""
 
 import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 from support.cases import FreshRepositoryCase, all_intents, claim, complete, ids, status_of
-from support.processes import eventually, is_running, server_pid, servers_using
+from support.processes import crash_server, eventually, is_running, server_pid, servers_using
 
-from mcp_client import PATIENCE_SECONDS, tool_result_of
+from mcp_client import PATIENCE_SECONDS, StdioClient, tool_result_of
 
 
 class StartTest(FreshRepositoryCase):
@@ -41,6 +43,42 @@ class StartTest(FreshRepositoryCase):
 
         self.assertEqual(status_of(self.connect(), held), "active")
         self.assertEqual(server_pid(self.store), pid)
+
+    def test_commands_that_start_at_once_share_one_server(self):
+        with ThreadPoolExecutor(24) as pool:
+            claims = pool.map(lambda n: self.repository.dibs("claim", "a.ts", "--as", f"a{n}"), range(24))
+            self.assertEqual(sorted(finished.returncode for finished in claims), [0] + [3] * 23)
+        eventually(lambda: servers_using(self.store) == {server_pid(self.store)}, "one server is left")
+
+    def test_a_stale_socket_and_a_recycled_process_id_change_nothing(self):
+        client = self.connect()
+        held = claim(client, "ada", "a.ts")
+        crash_server(self.store)
+        self.assertTrue((self.store / "socket").is_socket())
+        bystander = self.enterContext(subprocess.Popen(["cat"], stdin=subprocess.PIPE))
+        (self.store / "lock").write_text(f"{bystander.pid}\n")
+
+        self.assertEqual(self.repository.dibs("stop").stdout, "No server was running.\n")
+        self.assertEqual(status_of(self.connect(), held), "active")
+        self.assertEqual(status_of(client, held), "active")
+        self.assertIsNone(bystander.poll())
+
+    def test_an_empty_environment_starts_the_server_that_all_use(self):
+        with StdioClient(self.repository.root, {}) as bare:
+            bare.initialize()
+            held = claim(bare, "ada", "a.ts")
+        client = self.connect()
+        self.assertEqual(status_of(client, held), "active")
+        self.assertTrue(client.call("start_controlled_change", scope=["src/"], intent="Edit")["edit_allowed"])
+
+    def test_a_very_long_path_survives_a_crash_and_a_take_over(self):
+        self.repository = self.new_repository("/".join(["long" * 50] * 15))
+        client = self.connect()
+        held = claim(client, "ada", "a.ts")
+        crash_server(self.repository.root / ".git" / "dibs")
+        self.assertEqual(status_of(client, held), "active")
+        self.serve()
+        self.assertEqual(status_of(client, held), "active")
 
 
 class StopTest(FreshRepositoryCase):

@@ -1,5 +1,6 @@
 """The Debian packages, unpacked outside the checkout and used from there."""
 
+import os
 import subprocess
 import tempfile
 import unittest
@@ -15,7 +16,7 @@ EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "embed.cpp"
 CONSUMER = f"""
 cmake_minimum_required(VERSION 3.25)
 project(consumer CXX)
-find_package(dibs 0.1 REQUIRED)
+find_package(dibs 0.2 REQUIRED)
 add_executable(consumer "{EXAMPLE}")
 target_link_libraries(consumer PRIVATE dibs::engine)
 """
@@ -39,7 +40,7 @@ class PackageTest(unittest.TestCase):
 
     def test_the_programs_name_what_they_need(self):
         depends = run("dpkg", "--field", next(self.folder.glob("dibs_*.deb")), "Depends")
-        for package in ("git", "librocksdb", "libcaf-core", "libssl3", "libmimalloc"):
+        for package in ("git", "librocksdb", "libcaf-core", "libssl3", "libmimalloc", "libjsoncpp"):
             self.assertIn(package, depends)
 
     def test_each_grammar_brings_its_licence(self):
@@ -55,6 +56,20 @@ class PackageTest(unittest.TestCase):
             repository.write("a.py", "A = 2\n")
             self.assertIn('"accepted"', dibs("call", "finish_controlled_change", '{"intent_id":"i1"}'))
             dibs("receipt", "verify", "-", input=dibs("receipt", "export"))
+
+    def test_the_manual_page_and_the_completions_are_the_programs_own(self):
+        for path, command in (("man/man1/dibs.1", "manual"),
+                              ("bash-completion/completions/dibs", "completion bash"),
+                              ("zsh/vendor-completions/_dibs", "completion zsh"),
+                              ("fish/vendor_completions.d/dibs.fish", "completion fish")):
+            self.assertEqual((self.prefix / "share" / path).read_text(), run(DIBS, *command.split()))
+
+    def test_the_installed_programs_protect_a_repository(self):
+        with ScratchRepository({"a.py": "A = 1\n"}) as repository:
+            environment = repository.environment | {"HOME": str(repository.sandbox),
+                                                    "PATH": f"{self.prefix / 'bin'}:{os.environ['PATH']}"}
+            run("dibs", "init", "--client", "claude", cwd=repository.root, env=environment)
+            self.assertIn("denied", run("dibs", "doctor", cwd=repository.root, env=environment))
 
     def test_a_program_builds_against_the_cmake_package(self):
         project = self.folder / "consumer"
