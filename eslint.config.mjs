@@ -8,4 +8,8 @@ export default [
     languageOptions: { globals: globals.nodeBuiltin },
     rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
+  {
+    files: ['transports/board/page/*.js', 'tests/board/**', 'bench/board_viewer.mjs'],
+    languageOptions: { globals: globals.browser },
+  },
 ];
