@@ -213,7 +213,7 @@ class InitTest(SetupCase):
     def test_a_repeat_from_a_subdirectory_changes_nothing(self):
         self.init(*CLIENT_FILES)
         installed = contents_of(self.root)
-        self.assertEqual(self.init(*CLIENT_FILES, directory=self.root / "src").stdout, "Already set up.\n")
+        self.assertEqual(self.init(*CLIENT_FILES, directory=self.root / "src").stdout, "Nothing to change.\n")
         self.assertEqual(contents_of(self.root), installed)
         self.assertEqual(self.read("AGENTS.md").count(b"dibs: begin"), 1)
 
@@ -380,7 +380,7 @@ class CommitHookTest(SetupCase):
         """The user's hook prints `mine`, and refuses if there is a file named `veto`."""
         before = contents_of(self.root)
         self.init("claude")
-        self.assertEqual(self.init("claude").stdout, "Already set up.\n")
+        self.assertEqual(self.init("claude").stdout, "Nothing to change.\n")
         installed = contents_of(self.root)
         self.assertIn("mine", self.assert_commits_are_guarded().stderr)
         self.write({"veto": ""})
