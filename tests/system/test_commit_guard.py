@@ -1,6 +1,6 @@
 """The pre-commit hook that `dibs init` installs."""
 
-from support.agent_clients import CLIENTS
+from support.agent_clients import CLIENTS, Gemini
 from support.cases import claim
 from support.guards import GuardCase, SharedGuardCase, git
 
@@ -34,10 +34,11 @@ class CommitGuardTest(CommitChecks, SharedGuardCase):
                 agent, own = self.agent(kind), f"{kind.name}.txt"
                 agent.edit(own)
                 refused = agent.shell(COMMIT_ALL)
-                self.assertEqual(refused.status, 1)
-                self.assertIn("a.txt", refused.output)
-                self.assertNotIn(own, refused.output)
-                self.assert_agent_commits(agent, "git restore --staged a.txt && git commit --message=Mine")
+                self.assertTrue(refused.denied if kind is Gemini else refused.status == 1, refused)
+                self.assertIn("a.txt", refused.told + refused.output)
+                self.assertNotIn(own, refused.told + refused.output)
+                self.git("restore", "--staged", "a.txt")
+                self.assert_agent_commits(agent, f"git add {own} && git commit --message=Mine")
 
     def test_a_person_is_refused_until_the_turn_ends(self):
         self.ada.edit("a.txt")

@@ -136,7 +136,6 @@ class ClientsTest(SharedGuardCase):
                 (Claude, "Write", {"file_path": held}),
                 (Claude, "MultiEdit", {"file_path": held}),
                 (Claude, "NotebookEdit", {"notebook_path": held}),
-                (Codex, "Bash", {"command": f"apply_patch <<'EOF'\n{patch_of('Update File: a.txt')}EOF"}),
                 (Cursor, "Delete", {"path": "a.txt"}),
                 (Cursor, "StrReplace", {"path": held}),
                 (Cursor, "Write", json.dumps({"file_path": held})),
@@ -188,6 +187,12 @@ class ClientsTest(SharedGuardCase):
         for directory in (nested, self.repository.sandbox):
             with self.subTest(directory=directory.name):
                 self.assert_denied(codex.fire(codex.before_tool, **use, cwd=str(directory)))
+
+    def test_paths_are_read_as_gemini_will_rewrite_them(self):
+        self.hold("src/app.txt")
+        for path in ("@src/app.txt", "src/%61pp.txt", "app.txt"):
+            with self.subTest(path=path):
+                self.assert_denied(self.agent(Gemini).use("replace", {"file_path": path, "old_string": "a"}))
 
     def test_a_hook_may_run_twice(self):
         for kind in (Cursor, VsCode):

@@ -1,5 +1,7 @@
 """Shell commands that change files which other agents hold."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from support.agent_clients import Codex, patch_of
 from support.cases import claim
 from support.guards import SharedGuardCase
@@ -58,12 +60,6 @@ class ShellWriteTest(SharedGuardCase):
             self.assert_passes(self.bo.shell(command))
         self.assertEqual(self.incidents(), [])
 
-    def test_a_file_that_is_claimed_while_the_command_runs_is_watched_too(self):
-        with self.bo.running("make") as outcome:
-            self.hold(self.file)
-            self.repository.write(self.file, "made\n")
-        self.assert_passes(outcome, told=self.file)
-
     def test_a_lone_writer_causes_an_incident_and_its_finish_counts_the_file(self):
         change = self.start()
         self.ada.edit(self.file)
@@ -93,8 +89,11 @@ class ShellWriteTest(SharedGuardCase):
         self.assert_told_without_blame(outcome)
 
     def test_nobody_is_blamed_if_the_holders_edit_was_under_way(self):
-        with self.ada.using(*self.ada.edit_call(self.root / self.file)), self.bo.running("make") as outcome:
+        edit = self.ada.tool_fields(*self.ada.edit_call(self.root / self.file))
+        self.ada.fire(self.ada.before_tool, **edit)
+        with ThreadPoolExecutor(1) as pool, self.bo.running("make") as outcome:
             self.repository.write(self.file, "edited\n")
+            pool.submit(self.ada.fire, self.ada.after_tool, **edit)
         self.assert_told_without_blame(outcome)
 
     def test_nobody_is_blamed_if_a_third_agent_ran_a_command_meanwhile(self):

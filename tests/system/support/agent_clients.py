@@ -74,10 +74,10 @@ class AgentClient:
     def running(self, command):
         return self.using(self.shell_tool, {"command": command})
 
-    def shell(self, command):
+    def shell(self, command, preamble=""):
         with self.running(command) as outcome:
             if not outcome.denied:
-                finished = self._run(command, stdin=subprocess.DEVNULL)
+                finished = self._run(preamble + command, stdin=subprocess.DEVNULL)
                 outcome.status = finished.returncode
                 outcome.output = (finished.stdout + finished.stderr).decode()
         return outcome
@@ -215,6 +215,11 @@ class Gemini(AgentClient):
 
     def tool_fields(self, tool, arguments):
         return {"tool_name": tool, "tool_input": arguments}
+
+    def shell(self, command):
+        """Its shell turns git's hooks off."""
+        no_hooks = "export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=; "
+        return super().shell(command, no_hooks)
 
     def call(self, tool, **arguments):
         return super().call(tool, wait_for_previous=True, **arguments)
