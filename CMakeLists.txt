@@ -3,6 +3,7 @@ project(dibs VERSION 0.2.0 LANGUAGES C CXX)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/npm.cmake)
 include(cmake/grammars.cmake)
 
 # One library for each layer. Each may use only those before it.
@@ -29,6 +30,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
 dibs_import(mimalloc mimalloc)
 pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET jsoncpp)
 
@@ -36,14 +38,16 @@ pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET jsoncpp)
 file(GLOB sources CONFIGURE_DEPENDS transports/*.cpp transports/mcp/*.cpp transports/client/*.cpp
      transports/hooks/*.cpp)
 add_library(dibs_transports STATIC ${sources})
-target_link_libraries(dibs_transports PUBLIC dibs_analysis)
+target_link_libraries(dibs_transports PUBLIC dibs_analysis PRIVATE Boost::url)
 set_source_files_properties(transports/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             DIBS_VERSION="${PROJECT_VERSION}")
 
 file(GLOB sources CONFIGURE_DEPENDS transports/server/*.cpp)
-add_executable(dibs-server ${sources})
-target_link_libraries(dibs-server PRIVATE mimalloc dibs_transports dibs::engine caf Boost::url
-                                          OpenSSL::Crypto)
+include(cmake/board.cmake)
+add_executable(dibs-server ${sources} transports/board/assets.cpp)
+target_include_directories(dibs-server PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(dibs-server PRIVATE mimalloc dibs_transports dibs::engine caf Boost::url OpenSSL::Crypto
+                                          spdlog::spdlog)
 
 add_executable(dibs-receipts transports/receipts/main.cpp)
 target_link_libraries(dibs-receipts PRIVATE dibs_analysis)

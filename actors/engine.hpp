@@ -5,6 +5,7 @@
 #include <future>
 #include <memory>
 
+#include <thread>
 #include "actors/clock.hpp"
 #include "messages/calls.hpp"
 
@@ -83,6 +84,12 @@ class Engine {
 
   // NOLINTEND(performance-unnecessary-value-param)
 
+  /// Calls `on_event` with each event after `sequence`, in order, on a thread of its own, which
+  /// ends with the engine or when it is destroyed. Events are read from the disk, so `on_event` may
+  /// take its time.
+  [[nodiscard]] std::jthread subscribe(std::uint64_t sequence,
+                                       std::function<void(const LogEntry&)> on_event);
+
   /// For transports, which know a command's type only when they run.
   void submit(Command command, Caller caller, std::function<void(Outcome)> done);
 
@@ -92,7 +99,11 @@ class Engine {
   void close_session(SessionId session);
 
  private:
+  /// Lets subscriptions outlive the engine.
+  struct Gate;
+
   std::unique_ptr<actors::Core> core_;
+  std::shared_ptr<Gate> gate_;
 };
 
 }  // namespace dibs

@@ -17,7 +17,9 @@ void Feed::read(const rules::RequestRef& request) {
     const Instant until = request->waits_until.value_or(Instant{});
     const bool is_over =
         until <= core_.clock().now() || is_ending_ || request->caller.listening.stop_requested();
-    if (page.events.empty() && page.after >= page.last && !is_over) {
+    const bool has_news = call.only_position ? static_cast<double>(page.last) != call.after
+                                             : !page.events.empty() || page.after < page.last;
+    if (!has_news && !is_over) {
       call.after = static_cast<double>(page.after);
       return park(request, page.last, until);
     }

@@ -12,7 +12,7 @@ Reply page_of_intents(persistence::History& history, const ListIntents& filters,
   if (!newest) return bad_cursor();
   IntentPage page;
   PageFiller filler{page.intents, filters.limit};
-  history.search_intents(filters, newest, [&](const IntentRef& intent) {
+  history.search_intents({filters}, newest, [&](const IntentRef& intent) {
     if (filler.is_full()) {
       page.next_cursor = intent->id.text();
     } else {

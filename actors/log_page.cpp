@@ -36,7 +36,9 @@ class Narrator {
     return written(*event.intent);
   }
   std::optional<LogEntry> operator()(const IntentUpdated& event) const {
-    return written(*event.intent);
+    auto entry = written(*event.intent);
+    if (entry) entry->by = event.by;
+    return entry;
   }
   std::optional<LogEntry> operator()(const IntentGranted& event) const {
     return about(event.id, IntentStatus::active);
@@ -90,6 +92,10 @@ class Narrator {
   std::optional<LogEntry> operator()(const ReceiptIssued& event) const {
     return LogEntry{.description = event.reference.receipt_id.text()};
   }
+  std::optional<LogEntry> operator()(const EditDenied& event) const {
+    return LogEntry{.intent_id = event.holder, .agent = event.agent, .files = {event.path}};
+  }
+
   std::optional<LogEntry> operator()(const CallRemembered& /*event*/) const { return std::nullopt; }
   std::optional<LogEntry> operator()(const SilenceNoted& /*event*/) const { return std::nullopt; }
 
@@ -99,7 +105,7 @@ class Narrator {
                    .agent = intent.claimed_by,
                    .status = status,
                    .description = intent.description};
-    for (const FileEntry& file : intent.files) entry.files.push_back(file.file_path);
+    entry.files = paths_of(intent.files);
     return entry;
   }
 
@@ -122,13 +128,12 @@ class Narrator {
 }  // namespace
 
 LogPage page_of_log(persistence::History& history, const ReadLog& call) {
-  std::vector<std::string> paths;
-  for (const FileEntry& entry : call.files) paths.push_back(entry.file_path);
-  const rules::PathSet wanted{std::move(paths)};
+  const rules::PathSet wanted{paths_of(call.files)};
   const auto is_wanted = [&](const std::string& path) { return wanted.overlaps(path); };
 
   const std::uint64_t first = std::min(static_cast<std::uint64_t>(call.after), history.sequence());
   LogPage page{.after = first, .last = history.sequence()};
+  if (call.only_position) return {.after = page.last, .last = page.last};
   PageFiller filler{page.events, limits::page_items};
   history.events_after(first, [&](const Event& event, std::uint64_t sequence) {
     page.after = sequence;

@@ -2,14 +2,16 @@
 
 #include <filesystem>
 
-#include "messages/intents/values.hpp"
-#include "rules/hash_map.hpp"
+#include "rules/guards/activity.hpp"
 
+/// Notices changes to the files that some intents hold above level 1. Beneath a directory or
+/// pattern, files that git ignores are left out. Both throw `GitError`.
 namespace dibs::analysis {
 
-/// For each file that these intents hold above level 1 and that exists, a number that changes when
-/// it does. Beneath a directory or pattern, files that git ignores are left out. Throws `GitError`.
-StringMap<std::uint64_t> stamp_held_files(const std::filesystem::path& worktree,
-                                          const std::vector<IntentRef>& intents);
+rules::Watch start_watch(const std::filesystem::path& worktree, std::vector<IntentRef> holders);
+
+/// In order.
+std::vector<std::string> changed_since(const rules::Watch& watch,
+                                       const std::filesystem::path& worktree);
 
 }  // namespace dibs::analysis

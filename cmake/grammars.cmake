@@ -1,14 +1,7 @@
 # The grammars are their makers' npm packages, pinned by grammars/package-lock.json. Only their C
 # sources are used, so npm is needed to build dibs and not to run it.
 set(grammars ${PROJECT_BINARY_DIR}/grammars)
-file(SHA256 ${PROJECT_SOURCE_DIR}/grammars/package-lock.json lock_digest)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS grammars/package-lock.json)
-if(NOT EXISTS ${grammars}/${lock_digest})
-  find_program(NPM npm REQUIRED)
-  file(COPY grammars/package.json grammars/package-lock.json grammars/.npmrc DESTINATION ${grammars})
-  execute_process(COMMAND ${NPM} ci --silent WORKING_DIRECTORY ${grammars} COMMAND_ERROR_IS_FATAL ANY)
-  file(TOUCH ${grammars}/${lock_digest})
-endif()
+dibs_npm_install(grammars ${grammars})
 
 # Each includes its own tree_sitter/parser.h, from beside it; the system's does not fit them.
 set(packages ${grammars}/node_modules/tree-sitter)

@@ -23,6 +23,8 @@ foreach(package IN LISTS grammar_packages)
   install(FILES ${grammars}/node_modules/${package}/LICENSE RENAME ${package}
           DESTINATION ${documents}/licenses COMPONENT programs)
 endforeach()
+install(FILES ${board}/node_modules/@dagrejs/dagre/LICENSE RENAME dagre
+        DESTINATION ${documents}/licenses COMPONENT programs)
 foreach(package boost1.81 cli11 howardhinnant-date protozero tree-sitter utf8proc xxhash)
   file(REAL_PATH /usr/share/doc/lib${package}-dev/copyright copyright)
   install(FILES ${copyright} RENAME ${package} DESTINATION ${documents}/licenses COMPONENT programs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "messages/board.hpp"
 #include "messages/caller.hpp"
 #include "messages/changes/commands.hpp"
 #include "messages/guards/commands.hpp"
@@ -18,12 +19,14 @@ using Command =
                  CheckOverlap, GetBlocked, ListIntents, GetByAgent, GetHeldFiles, DeleteIntent,
                  CreatePlan, ClaimNext, UpdateTask, AddTask, GetPlan, ListPlans, UpdatePlan,
                  DeletePlan, StartChange, FinishChange, ManageChange, AnalyzeRepository, Recall,
-                 Remember, Help, GetStatus, ListReceipts, Guard, ReadLog, BackUp, CheckStore>;
+                 Remember, Help, GetStatus, ListReceipts, Guard, ReadLog, BackUp, CheckStore,
+                 GetOverview, GetTimeline, GetContention, ListChanges>;
 
-using Reply = std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent,
-                           Plan, PlanWithTasks, PlanPage, Task, UpdatedTask, Handout, DeletedPlan,
-                           Change, Verdict, Managed, Analysis, Recollection, Memory, Guide, Status,
-                           ReceiptPage, Ruling, LogPage, StoreReport>;
+using Reply =
+    std::variant<Refusal, IntentReply, Overlap, IntentPage, HeldFilePage, DeletedIntent, Plan,
+                 PlanWithTasks, PlanPage, Task, UpdatedTask, Handout, DeletedPlan, Change, Verdict,
+                 Managed, Analysis, Recollection, Memory, Guide, Status, ReceiptPage, Ruling,
+                 LogPage, StoreReport, Spans, Contention, ChangeList>;
 
 enum class NoticeKind : std::uint8_t { granted, expired, closed, waited_for };
 constexpr auto names_of(NoticeKind) {

@@ -40,8 +40,18 @@ struct SilenceNoted {
 };
 BOOST_DESCRIBE_STRUCT(SilenceNoted, (), (at, last_calls))
 
+/// The guard kept an agent from editing a file.
+struct EditDenied {
+  static constexpr std::string_view event_type = "edit_denied";
+  Instant at;
+  std::string agent;
+  std::string path;
+  IntentId holder;
+};
+BOOST_DESCRIBE_STRUCT(EditDenied, (), (at, agent, path, holder))
+
 /// One entry of the journal.
-using Event =
-    std::variant<IntentEvent, CallRemembered, SilenceNoted, PlanChanged, PlanDeleted, ChangeEvent>;
+using Event = std::variant<IntentEvent, CallRemembered, SilenceNoted, PlanChanged, PlanDeleted,
+                           ChangeEvent, EditDenied>;
 
 }  // namespace dibs

@@ -24,6 +24,7 @@ struct JsonStyle {
   bool inside_list = false;
 
   static constexpr JsonStyle whole() { return {}; }
+  static constexpr JsonStyle uncut_reply() { return {.camel_case = true}; }
   static constexpr JsonStyle reply() { return {.is_reply = true, .camel_case = true}; }
 };
 
@@ -99,6 +100,8 @@ template <class Member, class T>
 void write_member(json::object& out, const T& value, JsonStyle style, json::array& shortened) {
   if constexpr (is_a<T, std::optional>) {
     if (value) write_member<Member>(out, *value, style, shortened);
+  } else if constexpr (is_a<T, std::shared_ptr>) {
+    if (value) write_json(out[key_of<Member>(style)], *value, style);
   } else if constexpr (requires { T::merges_into_parent; }) {
     write_members(out, value, style);
   } else {

@@ -16,7 +16,7 @@ struct LogEntry {
   std::optional<std::string> agent;
   /// The intent's, just after the event.
   std::optional<IntentStatus> status;
-  /// Who closed the intent.
+  /// Who closed the intent, or updated another's.
   std::optional<std::string> by;
   OptionalList<std::string> files;
   std::optional<std::string> description;
@@ -39,6 +39,7 @@ struct ReadLog {
   double after = 0;
   Files files;
   double wait_seconds = 0;
+  bool only_position = false;
 };
 
 }  // namespace dibs

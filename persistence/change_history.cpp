@@ -37,6 +37,11 @@ std::optional<ChangeRecord> ChangeHistory::find(IntentId id) const {
   return bytes ? std::optional{decode<ChangeRecord>(*bytes)} : std::nullopt;
 }
 
+void ChangeHistory::newest(const std::function<bool(ChangeRecord)>& visit) const {
+  database_.scan_back(key_of(IntentId{}), key_of(IntentId{UINT64_MAX}),
+                      [&](std::string_view bytes) { return visit(decode<ChangeRecord>(bytes)); });
+}
+
 std::vector<MemoryRecord> ChangeHistory::memory() const {
   std::vector<MemoryRecord> records;
   database_.scan(key_of(MemoryId{}), key_of(MemoryId{UINT64_MAX}),

@@ -24,6 +24,8 @@ class ChangeHistory {
   [[nodiscard]] std::optional<ChangeRecord> find(IntentId id) const;
   [[nodiscard]] std::vector<MemoryRecord> memory() const;
 
+  /// Visits the changes from the newest, while `visit` returns true.
+  void newest(const std::function<bool(ChangeRecord)>& visit) const;
   /// Visits the receipts from `first` on, while `visit` returns true.
   void receipts(ReceiptId first, const std::function<bool(ReceiptIssued)>& visit) const;
 

@@ -19,7 +19,7 @@ constexpr std::size_t mebibyte = std::size_t{1024} * 1024;
 void check_format(const fs::path& store) {
   const std::string own = std::to_string(Database::format);
   const std::string found = read_or_create(store / "format", own + '\n');
-  if (trim(found) == own) return;
+  if (trim(found) == own || trim(found) == "1") return;
   throw std::runtime_error(
       fmt::format("the store at {} has format {}, and this dibs reads format {}. Use a newer dibs.",
                   store.string(), printable(shorten(trim(found), 20)), own));
@@ -84,6 +84,8 @@ Database::Database(const fs::path& store, rocksdb::Env* environment)
                   : cause));
   }
   mark_.require_reached_by(last_sequence());
+  if (const std::string own = std::to_string(format) + '\n'; read_file(store / "format") != own)
+    replace_file(store / "format", own, Durability::synced);
 }
 
 rocksdb::Status Database::open(const fs::path& path, rocksdb::WALRecoveryMode mode,
@@ -132,6 +134,19 @@ void Database::scan(std::string_view first, std::string_view end,
   for (cursor->Seek(first); cursor->Valid(); cursor->Next()) {
     if (!visit(cursor->key().ToStringView(), cursor->value().ToStringView())) break;
   }
+  check(cursor->status());
+}
+
+void Database::scan_back(std::string_view first, std::string_view end,
+                         const std::function<bool(std::string_view)>& visit) const {
+  const rocksdb::Slice lower{first};
+  const rocksdb::Slice upper{end};
+  rocksdb::ReadOptions options;
+  options.iterate_lower_bound = &lower;
+  options.iterate_upper_bound = &upper;
+  const std::unique_ptr<rocksdb::Iterator> cursor{db_->NewIterator(options, history())};
+  for (cursor->SeekToLast(); cursor->Valid() && visit(cursor->value().ToStringView());)
+    cursor->Prev();
   check(cursor->status());
 }
 

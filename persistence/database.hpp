@@ -34,7 +34,8 @@ Number read_ordered(std::string_view bytes) {
 /// analysis keeps.
 class Database {
  public:
-  static constexpr int format = 1;
+  /// Format 2 only adds fields and events to format 1, which so opens as it is.
+  static constexpr int format = 2;
 
   /// Throws if the store is of another format (leaving it untouched), is in use, or is damaged.
   /// `environment` replaces RocksDB's own, for tests that inject faults.
@@ -60,6 +61,10 @@ class Database {
   /// true.
   void scan(std::string_view first, std::string_view end,
             const std::function<bool(std::string_view key, std::string_view value)>& visit) const;
+
+  /// The same, for the values, from the end.
+  void scan_back(std::string_view first, std::string_view end,
+                 const std::function<bool(std::string_view value)>& visit) const;
 
  private:
   rocksdb::Status open(const std::filesystem::path& path, rocksdb::WALRecoveryMode mode,

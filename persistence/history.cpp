@@ -13,11 +13,15 @@ namespace {
 constexpr std::string_view checkpoint_key = "z";
 constexpr std::uint64_t events_per_flush = 4096;
 
-std::string calls_from(Instant time) {
-  std::string key = "r";
+std::string key_at(char kind, Instant time) {
+  std::string key{kind};
   append_ordered(key,
                  static_cast<std::uint64_t>(std::max(time, Instant{}).time_since_epoch().count()));
   return key;
+}
+
+std::string calls_from(Instant time) {
+  return key_at('r', time);
 }
 
 }  // namespace
@@ -84,8 +88,14 @@ const ChangeHistory& History::changes() {
 
 void History::intents_held_since(Instant time, const std::function<bool(IntentRef)>& visit) {
   flush();
-  intents_.search({.status = {IntentStatus::active}}, {checkpoint_.last_intent_id}, visit);
-  intents_.search({}, {checkpoint_.last_intent_id}, visit, time);
+  intents_.search({{.status = {IntentStatus::active}}}, {checkpoint_.last_intent_id}, visit);
+  intents_.search({{}, time}, {checkpoint_.last_intent_id}, visit);
+}
+
+void History::denials_since(Instant time, const std::function<bool(const EditDenied&)>& visit) {
+  flush();
+  database_.scan_back(key_at('d', time), key_at('d', never),
+                      [&](std::string_view bytes) { return visit(decode<EditDenied>(bytes)); });
 }
 
 const PlanHistory& History::plans() {
@@ -101,6 +111,9 @@ void History::flush() {
   changes_.flush(batch);
   flush_calls(batch);
   std::string bytes;
+  for (const EditDenied& denial : std::exchange(denials_, {}))
+    check(batch.Put(database_.history(), key_at('d', denial.at) + denial.agent + '\0' + denial.path,
+                    encode(denial, bytes)));
   check(batch.Put(database_.history(), checkpoint_key, encode(checkpoint_, bytes)));
   rocksdb::WriteOptions rebuildable;
   rebuildable.disableWAL = true;
@@ -132,7 +145,7 @@ void History::flush_calls(rocksdb::WriteBatch& batch) {
   calls_.clear();
 }
 
-void History::search_intents(const ListIntents& filters, IntentId newest,
+void History::search_intents(const IntentFilters& filters, IntentId newest,
                              const std::function<bool(IntentRef)>& visit) {
   flush();
   intents_.search(filters, std::min(newest, {checkpoint_.last_intent_id}), visit);
@@ -140,7 +153,7 @@ void History::search_intents(const ListIntents& filters, IntentId newest,
 
 Snapshot History::snapshot(Instant now) {
   Snapshot snapshot{checkpoint_};
-  const ListIntents live{.status = {IntentStatus::queued, IntentStatus::active}};
+  const IntentFilters live{{.status = {IntentStatus::queued, IntentStatus::active}}};
   search_intents(live, {checkpoint_.last_intent_id}, [&](IntentRef intent) {
     snapshot.live_intents.push_back(std::move(intent));
     return true;

@@ -61,11 +61,14 @@ class History {
 
   /// Visits the intents that pass the filters, newest first, from `newest` on while `visit` says
   /// so.
-  void search_intents(const ListIntents& filters, IntentId newest,
+  void search_intents(const IntentFilters& filters, IntentId newest,
                       const std::function<bool(IntentRef)>& visit);
 
   /// Visits the intents that are active, or were closed at `time` or later.
   void intents_held_since(Instant time, const std::function<bool(IntentRef)>& visit);
+
+  /// Visits them from the newest, while `visit` says so.
+  void denials_since(Instant time, const std::function<bool(const EditDenied&)>& visit);
 
   /// These are up to date with all that has been applied.
   const PlanHistory& plans();
@@ -83,6 +86,7 @@ class History {
   void apply(const CallRemembered& call);
   void apply(const SilenceNoted& silence) { checkpoint_.last_calls = silence.last_calls; }
   void apply(const PlanChanged& event);
+  void apply(const EditDenied& denial) { denials_.push_back(denial); }
   void apply(const ChangeEvent& event);
   void apply(const PlanDeleted& event) { plans_.apply(event); }
   void flush_calls(rocksdb::WriteBatch& batch);
@@ -95,6 +99,7 @@ class History {
   ChangeHistory changes_{database_};
   HashMap<std::uint64_t, CallRemembered> calls_;
   Instant next_call_purge_;
+  std::vector<EditDenied> denials_;
 };
 
 }  // namespace dibs::persistence

@@ -56,10 +56,9 @@ IntentRef IntentHistory::find(IntentId id) const {
   return change != nullptr ? change->intent : read(id);
 }
 
-void IntentHistory::search(const ListIntents& filters, IntentId newest,
-                           const std::function<bool(IntentRef)>& visit,
-                           std::optional<Instant> closed_since) const {
-  const IndexQuery query{filters, closed_since};
+void IntentHistory::search(const IntentFilters& filters, IntentId newest,
+                           const std::function<bool(IntentRef)>& visit) const {
+  const IndexQuery query{filters};
   for (std::uint64_t block = newest.value / block_size + 1; block-- > 0;) {
     const BlockMembers candidates = query.candidates(database_, block);
     for (std::uint64_t offset = candidates.any() ? block_size : 0; offset-- > 0;) {

@@ -14,6 +14,12 @@ namespace dibs::persistence {
 
 class Database;
 
+/// A list's filters, and those that only dibs itself has use for.
+struct IntentFilters : ListIntents {
+  std::optional<Instant> closed_since;
+  bool has_waited = false;
+};
+
 /// The latest state of every intent, live or closed, indexed for each filter of a list. Changes
 /// gather in memory, so an intent that comes and goes between two flushes is written once.
 class IntentHistory {
@@ -31,9 +37,8 @@ class IntentHistory {
 
   /// Visits the flushed intents that pass the filters, from `newest` down, while `visit` returns
   /// true.
-  void search(const ListIntents& filters, IntentId newest,
-              const std::function<bool(IntentRef)>& visit,
-              std::optional<Instant> closed_since = {}) const;
+  void search(const IntentFilters& filters, IntentId newest,
+              const std::function<bool(IntentRef)>& visit) const;
 
  private:
   struct Change {

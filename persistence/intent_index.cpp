@@ -73,12 +73,13 @@ void IndexWriter::forget_status(IntentId id) {
   }
 }
 
-void IndexWriter::add(const Intent& intent) {
+void IndexWriter::add(const IntentRecord& intent) {
   const std::uint64_t id = intent.id.value;
   post_member(terms_[status_term(static_cast<std::size_t>(intent.status))], id);
   post_member(terms_['a' + intent.claimed_by], id);
   post_member(terms_['e' + intent.environment_id], id);
   post_member(terms_[time_term(created, intent.created_at)], id);
+  if (!intent.contested.empty()) post_member(terms_["w"], id);
   if (intent.closed_at) post_member(terms_[time_term(closed, *intent.closed_at)], id);
   std::bitset<gram_buckets> posted;
   for (const FileEntry& entry : intent.files) {
@@ -99,9 +100,9 @@ void IndexWriter::write(const Database& database, rocksdb::WriteBatch& batch) co
   }
 }
 
-IndexQuery::IndexQuery(const ListIntents& filters, std::optional<Instant> closed_since)
+IndexQuery::IndexQuery(const IntentFilters& filters)
     : filters_(filters),
-      closed_since_(closed_since),
+
       path_part_(fold(filters.file_path_contains.value_or(""))) {
   std::ranges::replace(path_part_, '\\', '/');
   for (std::size_t status = 0; status < statuses; ++status) {
@@ -113,6 +114,7 @@ IndexQuery::IndexQuery(const ListIntents& filters, std::optional<Instant> closed
   for_each_gram(path_part_, [&](std::size_t bucket) { buckets.push_back(bucket); });
   make_set(buckets);
   buckets.resize(std::min(buckets.size(), grams_per_query));
+  if (filters.has_waited) all_of_.emplace_back("w");
   if (filters.claimed_by) all_of_.push_back('a' + *filters.claimed_by);
   for (const std::size_t bucket : buckets) all_of_.push_back(gram_term(bucket));
   if (filters.environment_id) all_of_.push_back('e' + *filters.environment_id);
@@ -142,7 +144,8 @@ BlockMembers IndexQuery::candidates(const Database& database, std::uint64_t bloc
     candidates &= members_between(created, filters_.created_after.value_or(Instant{}),
                                   filters_.created_before.value_or(never));
   }
-  if (closed_since_) candidates &= members_between(closed, *closed_since_, never);
+  if (const auto since = filters_.closed_since)
+    candidates &= members_between(closed, *since, never);
   if (candidates.none()) return {};
   BlockMembers in_status;
   for (const std::string& term : any_of_) in_status |= members_of(term);

@@ -4,6 +4,7 @@
 
 #include "messages/intents/commands.hpp"
 #include "persistence/database.hpp"
+#include "persistence/intent_history.hpp"
 #include "persistence/postings.hpp"
 #include "rules/hash_map.hpp"
 
@@ -24,7 +25,7 @@ class IndexWriter {
 
   /// Withdraws an intent's earlier status. Its other terms may stay: a search checks each record.
   void forget_status(IntentId id);
-  void add(const Intent& intent);
+  void add(const IntentRecord& intent);
   void write(const Database& database, rocksdb::WriteBatch& batch) const;
 
   static constexpr std::size_t gram_buckets = 512;
@@ -38,15 +39,14 @@ class IndexWriter {
 /// A list's filters, ready to be put to the index and to the records that it points to.
 class IndexQuery {
  public:
-  IndexQuery(const ListIntents& filters, std::optional<Instant> closed_since);
+  explicit IndexQuery(const IntentFilters& filters);
 
   /// Includes every intent of the block that passes.
   [[nodiscard]] BlockMembers candidates(const Database& database, std::uint64_t block) const;
   [[nodiscard]] bool passes(const Intent& intent) const;
 
  private:
-  const ListIntents& filters_;
-  std::optional<Instant> closed_since_;
+  const IntentFilters& filters_;
   std::string path_part_;
   std::vector<std::string> any_of_;
   std::vector<std::string> all_of_;

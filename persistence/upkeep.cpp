@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "messages/text.hpp"
+#include "persistence/codec.hpp"
 #include "persistence/database.hpp"
 #include "persistence/files.hpp"
 #include "persistence/history.hpp"
@@ -57,6 +58,19 @@ class Records {
   std::unique_ptr<rocksdb::Iterator> cursor_;
 };
 
+/// A record that an earlier version wrote lacks the fields that have been added since.
+std::string as_written_now(std::string_view key, const rocksdb::Slice& value) {
+  std::string bytes = value.ToString();
+  if (key.starts_with('i')) return encode(decode<IntentRecord>(bytes), bytes);
+  if (key.starts_with("ui")) return encode(decode<ChangeRecord>(bytes), bytes);
+  return key == "z" ? encode(decode<Checkpoint>(bytes), bytes) : bytes;
+}
+
+std::string name_of(std::string_view key, const rocksdb::Slice& value) {
+  return key.starts_with('i') ? "intent " + decode<IntentRecord>(value.ToStringView()).id.text()
+                              : "record " + printable(key);
+}
+
 StoreReport compare(const Database& stored, const Database& replayed) {
   StoreReport report{stored.last_sequence()};
   std::uint64_t compared = 0;
@@ -64,13 +78,16 @@ StoreReport compare(const Database& stored, const Database& replayed) {
        ++compared) {
     const bool is_extra = should.key().empty() || (!has.key().empty() && has.key() < should.key());
     const bool is_missing = !is_extra && has.key() != should.key();
-    if ((is_extra || is_missing || has.value() != should.value()) &&
+    if ((is_extra || is_missing ||
+         (has.value() != should.value() &&
+          as_written_now(has.key(), has.value()) != should.value())) &&
         report.differences.size() < limits::inner_list_items) {
-      report.differences.push_back(fmt::format("record {} {}",
-                                               printable(is_extra ? has.key() : should.key()),
-                                               is_extra     ? "is not in the log"
-                                               : is_missing ? "is missing"
-                                                            : "differs from the log"));
+      report.differences.push_back(fmt::format(
+          "{} {}",
+          is_extra ? name_of(has.key(), has.value()) : name_of(should.key(), should.value()),
+          is_extra     ? "is not in the log"
+          : is_missing ? "is missing"
+                       : "differs from the log"));
     }
     if (!is_missing) has.next();
     if (!is_extra) should.next();

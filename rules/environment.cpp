@@ -122,7 +122,7 @@ Async<> Environment::serve_waiting_claims() {
 }
 
 Async<MaybeReply> Environment::run_errand(const InnerTerms& terms) {
-  co_await terms.errand(automatic_);
+  co_await terms.errand(*this);
   co_return Status{};
 }
 
@@ -165,6 +165,9 @@ const std::string* Environment::speaker_of(const Request& request) const {
       return &call.closed_by;
     } else if constexpr (std::is_same_v<Call, UpdateIntent> ||
                          std::is_same_v<Call, WaitForIntent>) {
+      if constexpr (std::is_same_v<Call, UpdateIntent>) {
+        if (call.updated_by) return &*call.updated_by;
+      }
       // Only an owner has reason to make these, but one from another connection is a stranger's.
       const LiveIntent* intent = queue_.ledger().find(call.id);
       if (intent == nullptr) return nullptr;

@@ -23,6 +23,10 @@ class Environment {
 
   void notice_closed_connection() { queue_.notice_closed_connection(); }
 
+  /// For errands.
+  AutomaticClaims& automatic_claims() { return automatic_; }
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+
   /// When the next tick is needed.
   [[nodiscard]] Instant next_deadline() const {
     return std::min(queue_.next_deadline(), plans_.next_deadline());

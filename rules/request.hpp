@@ -23,7 +23,7 @@ struct ArchivedPlan {
   std::shared_ptr<WholePlan> plan;
 };
 
-class AutomaticClaims;
+class Environment;
 
 /// What only the engine's own calls can ask for.
 struct InnerTerms {
@@ -31,8 +31,8 @@ struct InnerTerms {
   std::vector<Event> riders;
   /// With an update: the agent that owns the intent from now on, through this call's connection.
   std::optional<std::string> heir;
-  /// The guard's step, taken in place of the command, which then only names the environment.
-  std::function<Async<>(AutomaticClaims&)> errand;
+  /// A step that is taken in place of the command, which then only names the environment.
+  std::function<Async<>(Environment&)> errand;
 };
 
 /// A call on its way through the engine.

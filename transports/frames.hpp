@@ -25,6 +25,8 @@ enum class Kind : std::uint16_t {
   make_way = 4,
   /// From the server: an MCP notification, ahead of the answer to a payload.
   notification = 5,
+  /// The server answers with the address of its board; or with `slot` 1, and why it has none.
+  board = 6,
 };
 
 struct Header {

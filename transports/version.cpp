@@ -12,9 +12,9 @@ namespace dibs {
 
 const std::string_view version = DIBS_VERSION;
 
-void publish_version(const std::filesystem::path& store) {
+void publish_version(const std::filesystem::path& store, std::string_view own) {
   // It starts as the lock does, so that one left by an earlier server is not believed.
-  replace_file(store / "version", std::to_string(::getpid()) + '\n' + std::string{version} + '\n',
+  replace_file(store / "version", std::to_string(::getpid()) + '\n' + std::string{own} + '\n',
                Durability::none);
 }
 

@@ -1,5 +1,6 @@
 #include "actors/changes/desk.hpp"
 
+#include "actors/board.hpp"
 #include "actors/changes/calls.hpp"
 #include "analysis/qualify.hpp"
 #include "analysis/receipts/crypto.hpp"
@@ -86,12 +87,13 @@ Desk::Desk(Core& core, caf::actor_system& system, fs::path store)
       shared_{core, std::move(store), analysis::FactCache{core.store().keepsakes()}} {}
 
 bool Desk::handles(const Command& command) {
-  return std::visit(
-      []<class Call>(const Call&) {
-        return NeedsWorktree<Call> || std::is_same_v<Call, ListReceipts> ||
-               std::is_same_v<typename Call::Reply, StoreReport>;
-      },
-      command);
+  return is_for_board(command) || std::visit(
+                                      []<class Call>(const Call&) {
+                                        return NeedsWorktree<Call> ||
+                                               std::is_same_v<Call, ListReceipts> ||
+                                               std::is_same_v<typename Call::Reply, StoreReport>;
+                                      },
+                                      command);
 }
 
 void Desk::submit(const rules::RequestRef& request) {
@@ -104,6 +106,8 @@ void Desk::dispatch(const rules::RequestRef& request) {
   if (const auto* list = std::get_if<ListReceipts>(&request->command)) {
     return core.finish(*request, {page_of_receipts(*list, shared_.store, engine)});
   }
+  if (is_for_board(request->command))
+    return core.finish(*request, {answer_board(request->command, core, engine)});
   if (const auto* backup = std::get_if<BackUp>(&request->command)) {
     return core.finish(*request, {as_reply(persistence::back_up(
                                      core.store().database(), shared_.store, backup->directory))});

@@ -27,9 +27,9 @@ class EnginePort {
     return call(std::move(command), none);
   }
 
-  /// Has an environment take one step for the guard.
+  /// Has an environment take one step that no command stands for.
   void run_errand(const std::string& environment,
-                  std::function<rules::Async<>(rules::AutomaticClaims&)> errand) {
+                  std::function<rules::Async<>(rules::Environment&)> errand) {
     rules::InnerTerms terms{.errand = std::move(errand)};
     if (!call(GetStatus{environment}, terms)) std::rethrow_exception(store_failure());
   }

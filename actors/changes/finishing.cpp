@@ -52,8 +52,11 @@ Result<Verdict> ChangeCalls::finish(FinishChange call, bool is_trial) {
   }
   if (verdict.status == VerdictStatus::accepted)
     verdict.next_step = "Call finish_controlled_change.";
-  if (verdict.status == VerdictStatus::violated && !is_trial &&
-      !std::exchange(record.has_recorded_violation, true)) {
+  if (verdict.status != VerdictStatus::violated || is_trial) return std::move(verdict);
+  record.violation = verdict;
+  if (std::exchange(record.has_recorded_violation, true)) {
+    engine_.write({written(std::move(record))});
+  } else {
     std::string statement =
         fmt::format("A change was refused for {}: {}",
                     name_of(verdict.reason.value_or(VerdictReason{})), record.purpose);
@@ -151,6 +154,7 @@ Verdict ChangeCalls::accept(ChangeRecord record, const Baseline& baseline,
   verdict.intent_cleared = true;
   record.acceptance = verdict;
   record.baseline.reset();
+  record.violation.reset();
   std::vector<std::string> subjects = found.paths.own.empty() ? scope.spellings() : found.paths.own;
   std::erase_if(subjects, [&](const std::string& path) {
     return !found.now->snapshot()[path] && !found.moved_from.empty();

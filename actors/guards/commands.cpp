@@ -1,30 +1,18 @@
 // What the guards can do about shell commands: report their writes, and refuse their commits.
 
+#include <thread>
 #include "actors/guards/hook_call.hpp"
 #include "analysis/repository.hpp"
 #include "analysis/stamps.hpp"
 #include "messages/text.hpp"
-#include "rules/guards/automatic_claims.hpp"
+#include "rules/environment.hpp"
 #include "rules/guards/wording.hpp"
 #include "rules/paths/spelling.hpp"
 
 namespace dibs::actors {
 namespace {
 
-using Stamps = StringMap<std::uint64_t>;
-
-std::vector<std::string> differences(const Stamps& before, const Stamps& after) {
-  std::vector<std::string> paths;
-  for (const auto& [path, stamp] : after) {
-    if (const auto* earlier = find_in(before, path); earlier == nullptr || *earlier != stamp)
-      paths.push_back(path);
-  }
-  for (const auto& [path, stamp] : before) {
-    if (!after.contains(path)) paths.push_back(path);
-  }
-  std::ranges::sort(paths);
-  return paths;
-}
+constexpr std::chrono::milliseconds time_for_a_hook{500};
 
 std::vector<rules::Target> targets_at(const std::vector<std::string>& paths,
                                       std::uint64_t worktree_key) {
@@ -39,13 +27,15 @@ std::vector<rules::Target> targets_at(const std::vector<std::string>& paths,
 }  // namespace
 
 void HookCall::start_command() {
-  const auto watch = std::make_shared<rules::Watch>();
+  std::vector<IntentRef> holders;
   for (const std::string& environment : core_.environment_names()) {
-    engine_.run_errand(environment, [&](rules::AutomaticClaims& claims) {
-      return claims.find_in_the_way(editor_, engine_.caller().worktree_key, watch->holders);
+    engine_.run_errand(environment, [&](rules::Environment& its) {
+      return its.automatic_claims().find_in_the_way(editor_, engine_.caller().worktree_key,
+                                                    holders);
     });
   }
-  watch->stamps = analysis::stamp_held_files(worktree(), watch->holders);
+  const auto watch =
+      std::make_shared<rules::Watch>(analysis::start_watch(worktree(), std::move(holders)));
   guards_.with_activity([&](rules::Activity& activity) {
     activity.start_command(presence(), command_key(), hook_.input, watch, engine_.now());
   });
@@ -53,15 +43,24 @@ void HookCall::start_command() {
 
 std::vector<std::string> HookCall::finish_command() {
   const auto command = guards_.with_activity([&](rules::Activity& activity) {
-    return activity.finish_command(editor_.identity, command_key());
+    const rules::ShellCommand* running = activity.find_command(editor_.identity, command_key());
+    return running == nullptr ? std::nullopt : std::optional{*running};
   });
-  if (!command || !std::filesystem::exists(command->agent.worktree)) return {};
+  if (!command) return {};
   const std::filesystem::path& top = command->agent.worktree;
   const rules::Watch& watch = *command->watch;
-  auto targets =
-      targets_at(differences(watch.stamps, analysis::stamp_held_files(top, watch.holders)),
-                 analysis::worktree_key(top));
-  if (targets.empty()) return {};
+  std::vector<rules::Target> targets;
+  if (std::filesystem::exists(top))
+    targets = targets_at(analysis::changed_since(watch, top), analysis::worktree_key(top));
+  // The write may be another's edit, whose own hook is then on its way. A failed edit has none.
+  if (!targets.empty() && guards_.with_activity([&](rules::Activity& activity) {
+        return activity.has_edit_under_way(editor_.identity);
+      }))
+    std::this_thread::sleep_for(time_for_a_hook);
+  const auto finished = guards_.with_activity([&](rules::Activity& activity) {
+    return activity.finish_command(editor_.identity, command_key());
+  });
+  if (!finished || targets.empty()) return {};
   find_holders(targets);
 
   HashSet<IntentId> held_before;
@@ -73,7 +72,7 @@ std::vector<std::string> HookCall::finish_command() {
         target.holders, [&](const IntentRef& intent) { return held_before.contains(intent->id); });
     if (holder == target.holders.end() || target.first(rules::Bearing::own, editor_)) continue;
     changed.push_back({target.path, **holder});
-    if (command->is_alone && (*holder)->identity.self != 0 && top == worktree())
+    if (finished->is_alone && (*holder)->identity.self != 0 && top == worktree())
       certain.push_back(target.path);
   }
   if (!changed.empty())
@@ -83,7 +82,7 @@ std::vector<std::string> HookCall::finish_command() {
 
 void HookCall::guard_commit() {
   const auto committers = guards_.with_activity(
-      [&](rules::Activity& activity) { return activity.committers(hook_.agent, engine_.now()); });
+      [&](rules::Activity& activity) { return activity.committers(presence(), engine_.now()); });
   auto targets = targets_at(hook_.paths, engine_.caller().worktree_key);
   find_holders(targets);
   std::vector<rules::HeldPath> swept_up;

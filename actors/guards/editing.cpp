@@ -6,7 +6,7 @@
 #include "actors/guards/hook_call.hpp"
 #include "analysis/resolve_paths.hpp"
 #include "rules/changes/scope.hpp"
-#include "rules/guards/automatic_claims.hpp"
+#include "rules/environment.hpp"
 #include "rules/guards/wording.hpp"
 #include "rules/sorted_set.hpp"
 
@@ -63,8 +63,8 @@ void HookCall::guard_edit() {
   }
   if (targets.empty()) return;
   find_holders(targets, false);
-  engine_.run_errand(default_environment, [&](rules::AutomaticClaims& claims) {
-    return claims.edit(editor_, targets, ruling_);
+  engine_.run_errand(default_environment, [&](rules::Environment& its) {
+    return its.automatic_claims().edit(editor_, targets, ruling_);
   });
 
   for (const Edit& edit : edits) {

@@ -22,6 +22,34 @@ IntentReply* grant_in(Reply& reply) {
   return intent != nullptr && intent->status == IntentStatus::active ? intent : nullptr;
 }
 
+/// Says whether `other` still exists.
+bool add_unmerged(const std::filesystem::path& worktree, const rules::PathSet& claimed,
+                  const Checkout& other, bool is_checked_out,
+                  const std::vector<rules::Footstep>& steps, std::vector<Behind>& behind) try {
+  std::vector<std::string> trodden(steps.size());
+  std::ranges::transform(steps, trodden.begin(), &rules::Footstep::path);
+  const rules::PathSet held{std::move(trodden)};
+  const auto is_wanted = [&](const std::string& file) {
+    const auto is_listed = [&](const Behind& known) {
+      return known.file_path == file && known.worktree == other.top;
+    };
+    return claimed.covers(file) && held.covers(file) && std::ranges::none_of(behind, is_listed);
+  };
+  const auto files =
+      analysis::find_unmerged(worktree, other, is_checked_out, claimed.spellings(), is_wanted);
+  for (const std::string& file : files.value_or(std::vector<std::string>{})) {
+    const auto last = std::ranges::find_if(steps, [&](const rules::Footstep& step) {
+      return rules::PathSet{{step.path}}.covers(file);
+    });
+    behind.push_back({as_utf8(file), last->agent, as_utf8(other.top),
+                      other.branch.empty() ? std::nullopt : std::optional{as_utf8(other.branch)}});
+  }
+  return files.has_value();
+} catch (const analysis::GitError&) {
+  // The grant stands all the same.
+  return true;
+}
+
 }  // namespace
 
 Handover::Handover(Core& core, const std::filesystem::path& worktree, bool has_checkouts)
@@ -82,34 +110,24 @@ void Handover::read_history(const Caller& caller) {
 std::vector<Behind> Handover::find_behind(const Files& files, const Caller& caller) {
   if (!is_needed_) return {};
   if (!has_read_history_) read_history(caller);
-  std::vector<std::string> paths;
-  for (const FileEntry& entry : files) paths.push_back(entry.file_path);
-  const rules::PathSet claimed{paths};
-
+  const rules::PathSet claimed{paths_of(files)};
+  const std::filesystem::path& worktree = core_.worktree_of(caller);
   std::vector<Behind> behind;
   for (const rules::Trail& trail : crossing(files, caller)) {
-    std::vector<std::string> trodden;
-    for (const rules::Footstep& step : trail.steps) trodden.push_back(step.path);
-    const rules::PathSet held{std::move(trodden)};
-    try {
-      const auto edits = analysis::find_unmerged(
-          core_.worktree_of(caller), trail.checkout, paths,
-          [&](const std::string& file) { return claimed.covers(file) && held.covers(file); });
-      if (!edits) {
-        const std::lock_guard lock{mutex_};
-        trails_.forget(trail.checkout.top);
+    const auto repository = analysis::common_git_directory(trail.top);
+    const bool is_present = repository && repository == analysis::common_git_directory(worktree);
+    const Checkout now = is_present ? analysis::checkout_at(trail.top) : Checkout{};
+    if (is_present) add_unmerged(worktree, claimed, now, true, trail.steps, behind);
+
+    std::map<std::string, std::vector<rules::Footstep>> left_branches;
+    for (const rules::Footstep& step : trail.steps) {
+      if (!is_present || step.branch != now.branch) left_branches[step.branch].push_back(step);
+    }
+    for (const auto& [branch, steps] : left_branches) {
+      if (add_unmerged(worktree, claimed, {trail.top, branch}, false, steps, behind) || is_present)
         continue;
-      }
-      const auto& [top, branch] = edits->checkout;
-      for (const std::string& file : edits->files) {
-        const auto last = std::ranges::find_if(trail.steps, [&](const rules::Footstep& step) {
-          return rules::PathSet{{step.path}}.covers(file);
-        });
-        behind.push_back({as_utf8(file), last->agent, as_utf8(top),
-                          branch.empty() ? std::nullopt : std::optional{as_utf8(branch)}});
-      }
-    } catch (const analysis::GitError&) {
-      // The grant stands all the same.
+      const std::lock_guard lock{mutex_};
+      trails_.forget({trail.top, branch});
     }
   }
   return behind;

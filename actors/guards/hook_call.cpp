@@ -6,7 +6,7 @@
 #include "messages/json.hpp"
 #include "messages/tools/admit.hpp"
 #include "messages/tools/catalog.hpp"
-#include "rules/guards/automatic_claims.hpp"
+#include "rules/environment.hpp"
 
 namespace dibs::actors {
 namespace {
@@ -43,7 +43,9 @@ void HookCall::answer() {
     case HookEvent::before_edit: guard_edit(); [[fallthrough]];
     case HookEvent::after_edit:
       if (!ruling_.denial)
-        guards_.with_activity([&](rules::Activity& activity) { activity.note_edit(agent); });
+        guards_.with_activity([&](rules::Activity& activity) {
+          activity.note_edit(agent, hook_.event == HookEvent::after_edit, now);
+        });
       break;
     case HookEvent::before_command: start_command(); break;
     case HookEvent::after_command: overwritten = finish_command(); break;
@@ -55,7 +57,9 @@ void HookCall::answer() {
       break;
     case HookEvent::stop:
     case HookEvent::exit:
-      guards_.with_activity([&](rules::Activity& activity) { activity.end_turn(agent); });
+      guards_.with_activity([&](rules::Activity& activity) {
+        activity.end_turn(agent, hook_.event == HookEvent::exit);
+      });
       end_claims(hook_.event == HookEvent::exit);
       break;
     case HookEvent::commit: guard_commit(); break;
@@ -87,16 +91,17 @@ void HookCall::announce_call() {
 }
 
 void HookCall::end_claims(bool with_sub_agents) {
-  engine_.run_errand(default_environment, [&](rules::AutomaticClaims& claims) {
-    return claims.end(editor_.identity, with_sub_agents);
+  engine_.run_errand(default_environment, [&](rules::Environment& its) {
+    return its.automatic_claims().end(editor_.identity, with_sub_agents);
   });
 }
 
 void HookCall::find_holders(std::vector<rules::Target>& targets, bool in_default_too) {
   for (const std::string& environment : core_.environment_names()) {
     if (environment == default_environment && !in_default_too) continue;
-    engine_.run_errand(
-        environment, [&](rules::AutomaticClaims& claims) { return claims.find_holders(targets); });
+    engine_.run_errand(environment, [&](rules::Environment& its) {
+      return its.automatic_claims().find_holders(targets);
+    });
   }
 }
 

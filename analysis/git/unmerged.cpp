@@ -34,29 +34,36 @@ bool has_edit(const fs::path& worktree, const std::string& base, const std::stri
   if (before == ours) return false;
   if (merge_texts(worktree, ours, before, theirs) == ours) return true;
   // It may have been squashed in, and its lines changed again since.
-  const std::string blob{trim(run_git(worktree, {{"hash-object", "--stdin"}, theirs}))};
-  return !run_git(worktree, {{"log", "-1", "--format=%H", "--find-object=" + blob, base + "..HEAD",
-                              "--", ":(literal)" + path},
-                             {},
-                             not_there})
-              .empty();
+  const auto commits_with = [&](const std::string& condition) {
+    return list_from_git(worktree, {{"log", "-z", "--format=%H", condition, base + "..HEAD", "--",
+                                     ":(literal)" + path},
+                                    {},
+                                    not_there});
+  };
+  if (!commits_with("--find-object=" +
+                    std::string{trim(run_git(worktree, {{"hash-object", "--stdin"}, theirs}))})
+           .empty())
+    return true;
+  return std::ranges::any_of(commits_with("--max-count=8"), [&](const std::string& commit) {
+    const std::string then = text_in(worktree, commit, path);
+    return merge_texts(worktree, then, before, theirs) == then;
+  });
 }
 
 }  // namespace
 
-std::optional<UnmergedEdits> find_unmerged(
-    const fs::path& worktree, const Checkout& other, const std::vector<std::string>& paths,
+std::optional<std::vector<std::string>> find_unmerged(
+    const fs::path& worktree, const Checkout& other, bool is_checked_out,
+    const std::vector<std::string>& paths,
     const std::function<bool(const std::string&)>& is_wanted) {
-  const auto repository = common_git_directory(other.top);
-  const bool is_present = repository && repository == common_git_directory(worktree);
   std::string tip = "refs/heads/" + other.branch;
-  if (is_present) {
+  if (is_checked_out) {
     const fs::path git = fs::canonical(git_directory(other.top).value_or(other.top));
-    tip = git == repository ? "main-worktree/HEAD" : "worktrees" / git.filename() / "HEAD";
+    tip = git == common_git_directory(worktree) ? "main-worktree/HEAD"
+                                                : "worktrees" / git.filename() / "HEAD";
   }
-  UnmergedEdits edits{is_present ? checkout_at(other.top) : other};
   const std::string base{trim(run_git(worktree, {{"merge-base", "HEAD", tip}, {}, not_there}))};
-  if (base.empty()) return is_present ? std::optional{edits} : std::nullopt;
+  if (base.empty()) return std::nullopt;
 
   std::vector<std::string> changed;
   const auto list = [&](const fs::path& directory, std::vector<std::string> arguments) {
@@ -64,20 +71,20 @@ std::optional<UnmergedEdits> find_unmerged(
     std::ranges::copy_if(list_from_git(directory, {std::move(arguments)}),
                          std::back_inserter(changed), is_wanted);
   };
-  if (is_present) {
+  if (is_checked_out) {
     list(other.top, {"diff-index", "--name-only", "-z", base});
     list(other.top, {"ls-files", "--others", "--exclude-standard", "-z"});
   } else {
     list(worktree, {"diff-tree", "-r", "--name-only", "-z", base, tip});
   }
 
+  std::vector<std::string> edits;
   for (std::size_t compared = 0; const std::string& path : changed) {
     const std::string ours = text_on_disk(worktree / path);
     const std::string theirs =
-        is_present ? text_on_disk(fs::path{other.top} / path) : text_in(worktree, tip, path);
-    if (ours != theirs && !has_edit(worktree, base, path, ours, theirs))
-      edits.files.push_back(path);
-    if ((ours != theirs || !is_present) && ++compared == most_compared) break;
+        is_checked_out ? text_on_disk(fs::path{other.top} / path) : text_in(worktree, tip, path);
+    if (ours != theirs && !has_edit(worktree, base, path, ours, theirs)) edits.push_back(path);
+    if ((ours != theirs || !is_checked_out) && ++compared == most_compared) break;
   }
   return edits;
 }

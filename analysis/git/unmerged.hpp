@@ -9,17 +9,11 @@
 
 namespace dibs::analysis {
 
-struct UnmergedEdits {
-  /// The other side as it is now.
-  Checkout checkout;
-  std::vector<std::string> files;
-};
-
-/// The files among `paths` that `is_wanted` and that `other` has edited, in its worktree or, once
-/// that is gone, on its branch, in a way that `worktree` lacks. Empty if both are gone. Throws
-/// `GitError`.
-std::optional<UnmergedEdits> find_unmerged(
-    const std::filesystem::path& worktree, const Checkout& other,
+/// The files among `paths` that `is_wanted` and that `other` has edited in a way that `worktree`
+/// lacks: on disk if it `is_checked_out`, else on its branch. Empty if it has no history in common,
+/// as when that branch is gone. Throws `GitError`.
+std::optional<std::vector<std::string>> find_unmerged(
+    const std::filesystem::path& worktree, const Checkout& other, bool is_checked_out,
     const std::vector<std::string>& paths,
     const std::function<bool(const std::string&)>& is_wanted);
 

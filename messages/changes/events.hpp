@@ -57,11 +57,13 @@ struct ChangeRecord {
   std::vector<PathState> accepted_files;
   /// Other agents' files that its agent's shell commands have changed.
   std::vector<std::string> shell_writes;
+  /// The latest verdict against it.
+  std::optional<Verdict> violation;
 };
 BOOST_DESCRIBE_STRUCT(ChangeRecord, (),
                       (id, root, named_agent, session, purpose, scope, strictness, max_lines,
                        baseline, has_recorded_violation, has_recorded_recovery, successor,
-                       acceptance, has_queued, accepted_files, shell_writes))
+                       acceptance, has_queued, accepted_files, shell_writes, violation))
 
 /// A path or a symbol, and a digest of its content when a record was written.
 struct Witness {

@@ -69,6 +69,7 @@ struct UpdateIntent {
   std::optional<bool> auto_expire;
   std::optional<double> max_auto_expire_minutes;
   std::optional<std::string> request_id;
+  std::optional<std::string> updated_by;
 };
 
 struct GetIntent {

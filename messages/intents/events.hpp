@@ -15,8 +15,10 @@ BOOST_DESCRIBE_STRUCT(IntentCreated, (), (intent))
 struct IntentUpdated {
   static constexpr std::string_view event_type = "intent_updated";
   IntentRef intent;
+  /// Set if it was not its owner.
+  std::optional<std::string> by;
 };
-BOOST_DESCRIBE_STRUCT(IntentUpdated, (), (intent))
+BOOST_DESCRIBE_STRUCT(IntentUpdated, (), (intent, by))
 
 /// Its turn came.
 struct IntentGranted {

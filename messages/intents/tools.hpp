@@ -74,7 +74,9 @@ inline constexpr auto declaration<UpdateIntent> =
          optional("estimatedDuration", &UpdateIntent::estimated_duration, "Minutes.", some_minutes),
          optional("priority", &UpdateIntent::priority, "", a_priority),
          optional("autoExpire", &UpdateIntent::auto_expire, "Naming it starts the time again."),
-         optional("maxAutoExpireMinutes", &UpdateIntent::max_auto_expire_minutes, "", a_lifetime))
+         optional("maxAutoExpireMinutes", &UpdateIntent::max_auto_expire_minutes, "", a_lifetime),
+         optional("updatedBy", &UpdateIntent::updated_by, "Who does it, if not the owner.")
+             .unlisted())
         .as_command("intent update");
 
 template <>

@@ -34,6 +34,13 @@ BOOST_DESCRIBE_STRUCT(FileEntry, (), (file_path, intent_level, target_sections))
 
 using Files = std::vector<FileEntry>;
 
+inline std::vector<std::string> paths_of(const Files& files) {
+  std::vector<std::string> paths;
+  paths.reserve(files.size());
+  for (const FileEntry& entry : files) paths.push_back(entry.file_path);
+  return paths;
+}
+
 enum class IntentStatus : std::uint8_t { queued, active, completed, cancelled, expired };
 constexpr auto names_of(IntentStatus) {
   return std::to_array<std::string_view>({"queued", "active", "completed", "cancelled", "expired"});
@@ -112,10 +119,12 @@ struct IntentRecord : Intent {
   bool is_automatic = false;
   /// Noted once a repository is used through more than its main worktree.
   std::shared_ptr<const Checkout> checkout;
+  /// The files that were taken when it joined the queue.
+  std::vector<std::string> contested;
 };
 BOOST_DESCRIBE_STRUCT(IntentRecord, (Intent),
                       (session, awaits_pickup, task, worktree_key, earlier_files, identity,
-                       is_automatic, checkout))
+                       is_automatic, checkout, contested))
 
 /// Records are immutable, so threads share them freely.
 using IntentRef = std::shared_ptr<const IntentRecord>;

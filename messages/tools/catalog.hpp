@@ -43,7 +43,9 @@ struct DecodedCall {
 /// `arguments` is an object, a string that holds one, or null.
 DecodedCall decode_call(const Tool& tool, const boost::json::value& arguments);
 
-/// The one JSON object that a caller gets, compact.
-std::string reply_json(const Outcome& outcome, const std::vector<std::string>& warnings);
+/// The one JSON object that a caller gets, compact. Long lists and texts are cut to what agents can
+/// take in, if it `is_cut`.
+std::string reply_json(const Outcome& outcome, const std::vector<std::string>& warnings,
+                       bool is_cut = true);
 
 }  // namespace dibs::tools

@@ -25,15 +25,18 @@ bool Decoder::is_broken_json(const json::value& in) {
 
 std::optional<json::value> Decoder::minutes_in(const json::value& in) {
   // Less a final "s".
-  static constexpr std::array<std::pair<std::string_view, double>, 9> units{{{"h", 60},
-                                                                             {"hr", 60},
-                                                                             {"hour", 60},
-                                                                             {"m", 1},
-                                                                             {"min", 1},
-                                                                             {"minute", 1},
-                                                                             {"", 1.0 / 60},
-                                                                             {"sec", 1.0 / 60},
-                                                                             {"second", 1.0 / 60}}};
+  static constexpr std::array<std::pair<std::string_view, double>, 11> units{
+      {{"d", 1440},
+       {"day", 1440},
+       {"h", 60},
+       {"hr", 60},
+       {"hour", 60},
+       {"m", 1},
+       {"min", 1},
+       {"minute", 1},
+       {"", 1.0 / 60},
+       {"sec", 1.0 / 60},
+       {"second", 1.0 / 60}}};
   if (!in.is_string()) return std::nullopt;
   const std::string folded = fold(in.get_string());
   std::optional<double> minutes;

@@ -19,8 +19,9 @@ template std::size_t listed_bytes(const Memory&);
 template std::size_t listed_bytes(const std::string&);
 template std::size_t listed_bytes(const PlanInBrief&);
 
-std::string tools::reply_json(const Outcome& outcome, const std::vector<std::string>& warnings) {
-  constexpr JsonStyle style = JsonStyle::reply();
+std::string tools::reply_json(const Outcome& outcome, const std::vector<std::string>& warnings,
+                              bool is_cut) {
+  const JsonStyle style = is_cut ? JsonStyle::reply() : JsonStyle::uncut_reply();
   JsonArena arena;
   json::value reply(arena.storage());
   const bool is_refusal = std::holds_alternative<Refusal>(outcome.reply);

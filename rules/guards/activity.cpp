@@ -59,7 +59,27 @@ bool Activity::expects_calls() const {
   return !announcements_.empty() || std::ranges::any_of(commands_, &ShellCommand::dibs_calls);
 }
 
-void Activity::note_edit(Identity agent) {
+void Activity::note_edit(Identity agent, bool is_done, Instant now) {
+  note_deed(agent);
+  Agent& known = agents_[agent.self];
+  known.seen_at = now;
+  known.is_editing = !is_done;
+}
+
+bool Activity::has_edit_under_way(Identity but_for) const {
+  return std::ranges::any_of(agents_, [&](const auto& agent) {
+    return agent.first != but_for.self && agent.second.is_editing;
+  });
+}
+
+const ShellCommand* Activity::find_command(Identity agent, const std::string& key) const {
+  const auto found = std::ranges::find_if(commands_, [&](const ShellCommand& command) {
+    return command.agent.identity == agent && command.key == key;
+  });
+  return found == commands_.end() ? nullptr : &*found;
+}
+
+void Activity::note_deed(Identity agent) {
   for (ShellCommand& command : commands_)
     command.is_alone = command.is_alone && command.agent.identity == agent;
 }
@@ -68,7 +88,7 @@ void Activity::start_command(Presence agent, std::string key, std::string_view t
                              std::shared_ptr<const Watch> watch, Instant now) {
   forget_stale(now);
   finish_command(agent.identity, key);
-  note_edit(agent.identity);
+  note_deed(agent.identity);
   const bool is_alone = std::ranges::all_of(
       commands_, [&](const ShellCommand& other) { return other.agent.identity == agent.identity; });
   commands_.push_back({std::move(agent), std::move(key), now, std::move(watch),
@@ -77,24 +97,27 @@ void Activity::start_command(Presence agent, std::string key, std::string_view t
 }
 
 std::optional<ShellCommand> Activity::finish_command(Identity agent, const std::string& key) {
-  const auto found = std::ranges::find_if(commands_, [&](const ShellCommand& command) {
-    return command.agent.identity == agent && command.key == key;
-  });
-  if (found == commands_.end()) return std::nullopt;
-  ShellCommand finished = std::move(*found);
-  commands_.erase(found);
+  const ShellCommand* found = find_command(agent, key);
+  if (found == nullptr) return std::nullopt;
+  ShellCommand finished = *found;
+  commands_.erase(commands_.begin() + (found - commands_.data()));
   return finished;
 }
 
-std::vector<Identity> Activity::committers(const std::string& name, Instant now) {
+std::vector<Identity> Activity::committers(const Presence& commit, Instant now) {
   forget_stale(now);
-  std::vector<Identity> running;
-  std::vector<Identity> committing;
+  const auto has_the_name = [&](const ShellCommand& command) {
+    return commit.name.empty() || command.agent.name == commit.name;
+  };
+  const bool is_spoken_of = std::ranges::any_of(commands_, [&](const ShellCommand& command) {
+    return has_the_name(command) && command.may_commit && command.agent.worktree == commit.worktree;
+  });
+  std::vector<Identity> agents;
   for (const ShellCommand& command : commands_) {
-    if (name.empty() || command.agent.name == name)
-      (command.may_commit ? committing : running).push_back(command.agent.identity);
+    if (has_the_name(command) && (command.may_commit || !is_spoken_of))
+      agents.push_back(command.agent.identity);
   }
-  return committing.empty() ? running : committing;
+  return agents;
 }
 
 void Activity::keep_notes(Identity agent, std::vector<std::string> notes, Instant now) {
@@ -113,14 +136,16 @@ std::vector<std::string> Activity::take_notes(Identity agent) {
 bool Activity::start_turn(Identity agent, Instant now) {
   const Agent* known = find_in(agents_, agent.self);
   const bool was_cut_short = known != nullptr && known->is_in_turn;
-  end_turn(agent);
+  end_turn(agent, was_cut_short);
   forget_stale(now);
   agents_[agent.self] = {now, true};
   return was_cut_short;
 }
 
-void Activity::end_turn(Identity agent) {
-  const auto is_its = [&](const auto& deed) { return deed.agent.identity == agent; };
+void Activity::end_turn(Identity agent, bool with_sub_agents) {
+  const auto is_its = [&](const auto& deed) {
+    return deed.agent.identity == agent || (with_sub_agents && agent.launched(deed.agent.identity));
+  };
   std::erase_if(announcements_, is_its);
   std::erase_if(commands_, is_its);
   agents_.erase(agent.self);

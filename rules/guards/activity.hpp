@@ -16,11 +16,17 @@ struct Presence {
   std::string name;
 };
 
+/// Digests of what the disk says about a file, and of its content if that was read.
+struct Stamp {
+  std::uint64_t status = 0;
+  std::optional<std::uint64_t> content;
+};
+
 /// Other agents' files as they were when a command began.
 struct Watch {
   std::vector<IntentRef> holders;
-  /// By path, a number that changes when the file does.
-  StringMap<std::uint64_t> stamps;
+  /// By path, of those that exist.
+  StringMap<Stamp> stamps;
 };
 
 struct ShellCommand {
@@ -47,13 +53,17 @@ class Activity {
   std::optional<Identity> take_shell_caller(const std::filesystem::path& worktree);
   [[nodiscard]] bool expects_calls() const;
 
-  void note_edit(Identity agent);
+  void note_edit(Identity agent, bool is_done, Instant now);
+  /// Whether another agent has been let edit, and has yet to say that it did.
+  [[nodiscard]] bool has_edit_under_way(Identity but_for) const;
+  /// Null unless it is running.
+  [[nodiscard]] const ShellCommand* find_command(Identity agent, const std::string& key) const;
   void start_command(Presence agent, std::string key, std::string_view text,
                      std::shared_ptr<const Watch> watch, Instant now);
   std::optional<ShellCommand> finish_command(Identity agent, const std::string& key);
-  /// Those with a command running, and this name unless it is empty; if the commands of some speak
-  /// of committing, only these.
-  [[nodiscard]] std::vector<Identity> committers(const std::string& name, Instant now);
+  /// Those with a command running, and the commit's name if it has one. Commands that speak of
+  /// committing rule out the others in their worktree.
+  [[nodiscard]] std::vector<Identity> committers(const Presence& commit, Instant now);
 
   /// Keeps notes until the agent's client can pass them on.
   void keep_notes(Identity agent, std::vector<std::string> notes, Instant now);
@@ -62,7 +72,7 @@ class Activity {
   /// These two forget what the agent left unfinished. The first says whether its last turn was cut
   /// short.
   bool start_turn(Identity agent, Instant now);
-  void end_turn(Identity agent);
+  void end_turn(Identity agent, bool with_sub_agents);
 
  private:
   struct Announcement {
@@ -75,9 +85,11 @@ class Activity {
   struct Agent {
     Instant seen_at;
     bool is_in_turn = false;
+    bool is_editing = false;
     std::vector<std::string> notes;
   };
 
+  void note_deed(Identity agent);
   /// A client that was killed, or a tool that its user refused, reports no end.
   void forget_stale(Instant now);
 

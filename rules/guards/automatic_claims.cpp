@@ -78,6 +78,8 @@ Async<> AutomaticClaims::deny(const Editor& editor, const std::vector<Target>& t
     for (const IntentRef& holder : target.holders) {
       if (bearing_of(*holder, editor, target.worktree_key) != Bearing::in_the_way) continue;
       held.push_back({target.path, present(*holder, commons_.roster, turn_.now)});
+      turn_.decision.events.emplace_back(
+          EditDenied{turn_.now, editor.name, target.path, holder->id});
       if (holder->is_automatic) wanted_.insert(holder->id);
     }
   }

@@ -61,7 +61,7 @@ IntentRef bars_commit(const Target& file, const std::string& name,
     };
     if (holder->worktree_key != file.worktree_key) continue;
     if (holder->claimed_by == name || std::ranges::any_of(committers, made_it)) return nullptr;
-    if (std::ranges::none_of(committers, [&](Identity agent) { return its.launched(agent); }))
+    if (std::ranges::none_of(committers, [&](Identity agent) { return its.is_kin_to(agent); }))
       other = holder;
   }
   return other;

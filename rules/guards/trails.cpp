@@ -24,15 +24,13 @@ void Trails::learn(const IntentRef& intent) {
 void Trails::step(const IntentRecord& intent, std::uint64_t fence) {
   if (!intent.checkout && intent.worktree_key != main_key_) return;
   Worktree& worktree = worktrees_[intent.worktree_key];
-  if (fence >= worktree.last_fence) {
-    worktree.last_fence = fence;
-    worktree.checkout = intent.checkout ? *intent.checkout : main_;
-  }
+  const Checkout& checkout = intent.checkout ? *intent.checkout : main_;
+  worktree.top = checkout.top;
   for (const FileEntry& entry : intent.files) {
     if (entry.intent_level == level::read) continue;
     for (const std::string& key : keys_of(entry.file_path)) {
       Footstep& last = worktree.steps[&worktree.index.insert(key)];
-      if (fence > last.fence) last = {entry.file_path, intent.claimed_by, fence};
+      if (fence > last.fence) last = {entry.file_path, intent.claimed_by, checkout.branch, fence};
     }
   }
   if (worktree.steps.size() <= 2 * most_steps_per_worktree) return;
@@ -46,9 +44,15 @@ void Trails::step(const IntentRecord& intent, std::uint64_t fence) {
   }
 }
 
-void Trails::forget(const std::string& top) {
-  std::erase_if(worktrees_,
-                [&](const auto& worktree) { return worktree.second.checkout.top == top; });
+void Trails::forget(const Checkout& gone) {
+  for (auto& [key, worktree] : worktrees_) {
+    if (worktree.top != gone.top) continue;
+    erase_if(worktree.steps, [&gone, &index = worktree.index](const auto& step) {
+      if (step.second.branch == gone.branch) index.erase(*step.first);
+      return step.second.branch == gone.branch;
+    });
+  }
+  std::erase_if(worktrees_, [](const auto& worktree) { return worktree.second.steps.empty(); });
 }
 
 std::vector<Trail> Trails::crossing(const Files& files, std::uint64_t own_worktree) const {
@@ -62,7 +66,7 @@ std::vector<Trail> Trails::crossing(const Files& files, std::uint64_t own_worktr
     for (const std::string& key : keys) worktree.index.find_overlapping(key, paths);
     if (paths.empty()) continue;
     make_set(paths);
-    Trail& trail = trails.emplace_back(Trail{worktree.checkout});
+    Trail& trail = trails.emplace_back(Trail{worktree.top});
     for (const LivePath* path : paths) trail.steps.push_back(worktree.steps.at(path));
     std::ranges::sort(trail.steps, std::greater{}, &Footstep::fence);
   }

@@ -11,12 +11,13 @@ namespace dibs::rules {
 struct Footstep {
   std::string path;
   std::string agent;
+  std::string branch;
   std::uint64_t fence = 0;
 };
 
 /// What was held in one other worktree, of the files in question. The latest comes first.
 struct Trail {
-  Checkout checkout;
+  std::string top;
   std::vector<Footstep> steps;
 };
 
@@ -32,14 +33,14 @@ class Trails {
   void apply(const IntentEvent& event);
   /// Takes in an intent from the history, in any order.
   void learn(const IntentRef& intent);
-  void forget(const std::string& top);
+  /// For a worktree that is gone, and one of its branches that is gone too.
+  void forget(const Checkout& gone);
 
   [[nodiscard]] std::vector<Trail> crossing(const Files& files, std::uint64_t own_worktree) const;
 
  private:
   struct Worktree {
-    Checkout checkout;
-    std::uint64_t last_fence = 0;
+    std::string top;
     PathIndex index;
     HashMap<const LivePath*, Footstep> steps;
   };

@@ -31,7 +31,7 @@ std::shared_ptr<IntentRecord> updated(const IntentRecord& before, UpdateIntent& 
   if (call.auto_expire || call.max_auto_expire_minutes)
     intent->expires_at = expiry_from(*intent, now);
   intent->updated_at = now;
-  intent->awaits_pickup = false;
+  intent->awaits_pickup = before.awaits_pickup && call.updated_by;
   return intent;
 }
 
@@ -161,14 +161,14 @@ Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& requ
     if (!all_true(probe.held)) after->fence = ++commons_.last_fence;
   }
 
-  queue_.record(IntentUpdated{after});
+  queue_.record(IntentUpdated{after, call.updated_by});
   if (!live.is_active()) {
     const Probe probe = probe_of(live);
     const Findings findings = co_await queue_.survey(probe);
     queue_.expire_yielding(findings);
     queue_.join(live, findings);
   }
-  co_await queue_.settle(call.id);
+  co_await queue_.settle(call.updated_by ? IntentId{} : call.id);
   IntentReply reply = co_await describe(live);
   if (!live.is_active()) co_await report_deadlock(reply);
   co_return std::move(reply);

@@ -125,6 +125,15 @@ Deadlock search(const Ledger& ledger, const Knots& knots, const LiveIntent& star
   return deadlock;
 }
 
+Async<Knots> find_knots(const Ledger& ledger) {
+  Knots knots;
+  for (const Owner* owner : ledger.waiting_holders()) {
+    const PassRight right = co_await find_pass_right(ledger, *owner);
+    if (right.is_earned()) knots.emplace(owner, right);
+  }
+  co_return knots;
+}
+
 }  // namespace
 
 Async<Deadlock> find_deadlock(const Ledger& ledger, const LiveIntent& start) {
@@ -133,12 +142,23 @@ Async<Deadlock> find_deadlock(const Ledger& ledger, const LiveIntent& start) {
     const bool is_waited_for = co_await has_waiters_behind(ledger, start);
     if (!is_waited_for) co_return Deadlock{};
   }
-  Knots knots;
-  for (const Owner* owner : ledger.waiting_holders()) {
-    const PassRight right = co_await find_pass_right(ledger, *owner);
-    if (right.is_earned()) knots.emplace(owner, right);
-  }
+  const Knots knots = co_await find_knots(ledger);
   co_return knots.empty() ? Deadlock{} : search(ledger, knots, start);
+}
+
+Async<std::vector<std::vector<IntentId>>> find_deadlocks(const Ledger& ledger) {
+  const Knots knots = co_await find_knots(ledger);
+  std::vector<std::vector<IntentId>> loops;
+  HashSet<IntentId> in_a_loop;
+  for (const auto& [owner, right] : knots) {
+    for (const IntentId id : owner->queued) {
+      Deadlock deadlock =
+          in_a_loop.contains(id) ? Deadlock{} : search(ledger, knots, *ledger.find(id));
+      in_a_loop.insert(deadlock.waiters.begin(), deadlock.waiters.end());
+      if (!deadlock.waiters.empty()) loops.push_back(std::move(deadlock.waiters));
+    }
+  }
+  co_return loops;
 }
 
 }  // namespace dibs::rules

@@ -15,4 +15,7 @@ struct Deadlock {
 /// The loops of waiting that lead back to the queued intent `start`.
 Async<Deadlock> find_deadlock(const Ledger& ledger, const LiveIntent& start);
 
+/// The waiters of every loop.
+Async<std::vector<std::vector<IntentId>>> find_deadlocks(const Ledger& ledger);
+
 }  // namespace dibs::rules

@@ -1,6 +1,7 @@
 #include "rules/intents/queue.hpp"
 
 #include "rules/intents/lifecycle.hpp"
+#include "rules/intents/report.hpp"
 #include "rules/intents/wording.hpp"
 
 namespace dibs::rules {
@@ -41,6 +42,8 @@ const LiveIntent& Queue::admit(const std::shared_ptr<IntentRecord>& intent, Foot
     intent->status = IntentStatus::active;
     intent->granted_at = turn_.now;
     intent->fence = ++commons_.last_fence;
+  } else {
+    intent->contested = contested_paths(ledger_, intent->files, findings);
   }
   record(IntentCreated{intent}, std::move(footprint));
   const LiveIntent& live = *ledger_.find(intent->id);

@@ -5,6 +5,8 @@
 #include <map>
 
 #include "messages/page.hpp"
+#include "rules/paths/spelling.hpp"
+#include "rules/sorted_set.hpp"
 
 namespace dibs::rules {
 namespace {
@@ -73,6 +75,21 @@ Overlap overlap_of(const Ledger& ledger, const Roster& roster, const Files& file
                                            gone_mark(intent, roster, now)});
   }
   return overlap;
+}
+
+std::vector<std::string> contested_paths(const Ledger& ledger, const Files& files,
+                                         const Findings& findings) {
+  std::vector<std::string> paths = paths_of(files, findings.blocked_entries);
+  if (std::ranges::all_of(paths, is_one_file)) return paths;
+  std::erase_if(paths, std::not_fn(is_one_file));
+  for (const Hit& hit :
+       std::span{findings.hits}.first(std::min(findings.hits.size(), limits::overlaps_listed))) {
+    if (hit.is_blocking)
+      std::ranges::move(overlapping_paths(*ledger.find(hit.rank.id), findings),
+                        std::back_inserter(paths));
+  }
+  make_set(paths);
+  return paths;
 }
 
 Result<IntentPage> page_of_waiters(const Ledger& ledger, const Roster& roster,

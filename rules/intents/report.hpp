@@ -12,6 +12,10 @@ Intent present(const Intent& intent, const Roster& roster, Instant now);
 Overlap overlap_of(const Ledger& ledger, const Roster& roster, const Files& files,
                    const Findings& findings, Instant now);
 
+/// The files to blame for a wait. For a directory or pattern, they are those of its blockers.
+std::vector<std::string> contested_paths(const Ledger& ledger, const Files& files,
+                                         const Findings& findings);
+
 /// One page of `waiters`, which are in rank order.
 Result<IntentPage> page_of_waiters(const Ledger& ledger, const Roster& roster,
                                    std::span<const Rank> waiters, const GetBlocked& call,

@@ -11,6 +11,9 @@ namespace {
 /// One more than a reply shows, so that it says when it has cut a list.
 constexpr std::size_t ids_listed = limits::inner_list_items + 1;
 
+/// The board gets lists uncut, and marks the whole critical path.
+constexpr std::size_t ids_drawn = 5000;
+
 BlockReason reason_of(const TaskGraph& graph, const Dependency& dependency) {
   if (!dependency.task) return BlockReason::unknown;
   const TaskStatus status = graph[*dependency.task].state.status;
@@ -76,7 +79,7 @@ Result<PlanWithTasks> describe_plan(LivePlan& plan, const GetPlan& call, Instant
        next != order.ready().end() && reply.ready.size() < ids_listed; ++next) {
     reply.ready.push_back(graph[next->task].id);
   }
-  reply.critical_path = ids_of(graph, order.critical_path(ids_listed));
+  reply.critical_path = ids_of(graph, order.critical_path(call.cursor ? ids_listed : ids_drawn));
   return reply;
 }
 

@@ -107,8 +107,8 @@ TEST_CASE("a store as a crash leaves it") {
 
 TEST_CASE("a store of a newer format is refused untouched") {
   const TempDirectory store;
-  std::ofstream{store.path() / "format"} << "2\n";
-  CHECK_THROWS_WITH(Engine({.store = store.path()}), Catch::Contains("has format 2"));
+  std::ofstream{store.path() / "format"} << "3\n";
+  CHECK_THROWS_WITH(Engine({.store = store.path()}), Catch::Contains("has format 3"));
   CHECK(std::distance(fs::directory_iterator{store.path()}, {}) == 1);
 }
 

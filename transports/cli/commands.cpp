@@ -84,7 +84,8 @@ int status(const analysis::Location& location, bool as_json) {
   client::ToolReply reply = client::call_tool(location, "status", nullptr);
   if (reply.is_refusal) return print_reply(reply);
   reply.json.as_object()["plans"] =
-      client::ask(location, "actionPlan_getAll", json::object{{"status", "in-progress"}})
+      client::ask(location, "actionPlan_getAll",
+                  json::object{{"status", "in-progress"}, {"limit", limits::page_items}})
           .at("plans");
   as_json ? print_json(reply.json) : fmt::print("{}", format_status(reply.json));
   return 0;

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "messages/text.hpp"
+#include "transports/cli/board.hpp"
 #include "transports/cli/child.hpp"
 #include "transports/cli/claims.hpp"
 #include "transports/cli/commands.hpp"
@@ -41,6 +42,7 @@ class CommandLine : Invocation {
     add_setup();
     add_claims();
     add_tools();
+    add_board();
     add_receipts();
     add_history();
     add_server();
@@ -83,9 +85,11 @@ class CommandLine : Invocation {
                 set_up("init"));
     init->add_option("--client", words_, "By default, those that it finds")
         ->delimiter(',')
-        ->transform(CLI::IsMember(
-            std::vector<std::string>(setup::client_names.begin(), setup::client_names.end()),
-            CLI::ignore_case));
+        ->transform(CLI::IsMember(std::vector<std::string>(setup::client_names.begin(),
+                                                           setup::client_names.end()),
+                                  CLI::ignore_case)
+                        .description(""))
+        ->type_name(fmt::format("{}", fmt::join(setup::client_names, "|")));
     for (CLI::App* changing :
          {init, command("uninstall", "Take out what init put in; the store is kept",
                         set_up("uninstall"))})
@@ -141,6 +145,21 @@ class CommandLine : Invocation {
     calling->add_option("tool", subject_, "Its name; `dibs tools` lists them")->required();
     calling->add_option("json", arguments_, "Its arguments, or - to read them from standard input");
     command("tools", "Describe every tool", tools);
+  }
+
+  void add_board() {
+    command("board", "Print the address of a live view of it all, and open it in a browser",
+            [this] { return open_board(location(), !flag_); })
+        ->add_flag("--no-open", flag_, "Only print it");
+    CLI::App* contending =
+        json_command("contention", "Show the files that cost the most waiting, and who waited",
+                     [this] { return show_contention(location(), subject_, limit_, as_json); });
+    contending
+        ->add_option("--since", subject_,
+                     "How far to look back, such as 90m or 8h; a week by default")
+        ->type_name("SPAN");
+    contending->add_option("--limit", limit_, "How many files and agents to show")
+        ->capture_default_str();
   }
 
   void add_receipts() {
@@ -214,7 +233,8 @@ class CommandLine : Invocation {
             [this, print] { return print(completion_script(subject_)); })
         ->add_option("shell", subject_)
         ->required()
-        ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}).description(""))
+        ->type_name("bash|zsh|fish");
     command("manual", "Print the manual page, in roff",
             [this, print] { return print(manual_page(app_)); });
     command("complete", "", [this, print] { return print(completions(app_, words_)); })
@@ -235,6 +255,7 @@ class CommandLine : Invocation {
   std::string arguments_ = "{}";
   std::vector<std::string> words_;
   bool flag_ = false;
+  int limit_ = 20;
   ClaimOptions claiming_;
   LogOptions log_;
 };

@@ -115,9 +115,17 @@ std::string completions(const CLI::App& app, const std::vector<std::string>& wor
     if (word.starts_with(begun)) text += word + '\n';
   };
   for (const CLI::App* inner : commands_of(*command)) offer(inner->get_name());
-  for (const CLI::Option* option : command->get_options()) {
-    for (const std::string& name : option->get_lnames()) {
-      if (begun.starts_with('-')) offer("--" + name);
+  const std::string previous = words.size() > 1 ? words[words.size() - 2] : "";
+  for (const CLI::App* level = command; level != nullptr; level = level == &app ? nullptr : &app) {
+    for (const CLI::Option* option : level->get_options()) {
+      const std::string type = option->get_type_name();
+      const bool wants_value =
+          option->nonpositional() ? option->check_name(previous) : previous == command->get_name();
+      if (wants_value && type.find('|') != std::string::npos)
+        std::ranges::for_each(CLI::detail::split(type, '|'), offer);
+      if (!begun.starts_with('-') || (level != command && option->get_expected_max() == 0))
+        continue;
+      for (const std::string& name : option->get_lnames()) offer("--" + name);
     }
   }
   return text;

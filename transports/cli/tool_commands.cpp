@@ -33,7 +33,7 @@ CLI::Option* add_option(CLI::App& command, const tools::Parameter& parameter, bo
     help += fmt::format(" Default: {}.", json::serialize(*preset));
   if (parameter.is_required) help += " Required.";
   help = trim(help);
-  if (item.at("type") == "boolean") return command.add_flag("--" + name, help);
+  if (item.at("type") == "boolean") return command.add_flag("--" + name, std::as_const(help));
 
   CLI::Option* option =
       command.add_option("--" + name + (is_positional ? ',' + CLI::detail::to_lower(name) : ""));
@@ -74,6 +74,8 @@ void add_tool(CLI::App& parent, Invocation& invocation, const std::string& name,
         json::value given = input->empty() ? json::object{} : read_json_file(*input);
         if (!given.is_object()) throw std::runtime_error("--input must hold a JSON object");
         for (const auto& [parameter, option] : *options) {
+          if (option->count() == 0 && parameter.is_required && input->empty())
+            throw CLI::RequiredError{option->get_name()};
           if (option->count() == 0) continue;
           json::value& owner =
               parameter.parent.empty() ? given : given.get_object()[parameter.parent];
@@ -84,10 +86,13 @@ void add_tool(CLI::App& parent, Invocation& invocation, const std::string& name,
                              invocation.as_json);
       });
   bool takes_positionals = true;
-  for (tools::Parameter& parameter : tool.parameters()) {
+  std::vector<tools::Parameter> parameters = tool.parameters();
+  for (tools::Parameter& parameter : parameters) {
     // The command's own --root names the worktree.
     if (parameter.name == "root") continue;
-    takes_positionals = takes_positionals && (parameter.is_required || options->empty());
+    takes_positionals =
+        takes_positionals && (parameter.is_required ||
+                              (options->empty() && (parameter.is_list || parameters.size() == 1)));
     CLI::Option* option = add_option(*command, parameter, takes_positionals);
     takes_positionals = takes_positionals && !parameter.is_list;
     options->emplace_back(std::move(parameter), option);

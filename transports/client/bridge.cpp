@@ -76,13 +76,20 @@ class Bridge {
     JsonArena arena;
     mcp::Payload payload{json::value(arena.storage())};
     mcp::read_payload(line, context_, payload);
+    if (const auto* subscription = std::get_if<mcp::Subscription>(&payload.messages.front())) {
+      link_.send(line, Link::Pace::standing);
+      if (!subscription->addressee.is_stateless) emit(mcp::acknowledgement(*subscription));
+      return;
+    }
     const bool needs_server =
         std::ranges::any_of(payload.messages, [&](const mcp::Message& message) {
           return std::holds_alternative<mcp::ToolCall>(message) ||
                  (std::holds_alternative<mcp::Cancellation>(message) && !link_.is_idle());
         });
     const auto* call = std::get_if<mcp::ToolCall>(&payload.messages.front());
-    needs_server ? link_.send(line, call != nullptr && call->tool->may_wait) : answer(payload, {});
+    needs_server ? link_.send(line, call != nullptr && call->tool->may_wait ? Link::Pace::may_wait
+                                                                            : Link::Pace::prompt)
+                 : answer(payload, {});
   }
 
   void fail(std::string_view line, std::string_view cause) {
@@ -100,6 +107,11 @@ class Bridge {
           Overloaded{
               [](mcp::Response& response) { return std::move(response); },
               [&](mcp::ToolCall& call) { return mcp::tool_response(call.addressee, outcome, {}); },
+              [&](mcp::Subscription& subscription) {
+                return subscription.addressee.is_stateless
+                           ? mcp::failure(subscription.addressee, std::get<Refusal>(outcome.reply))
+                           : mcp::Response{};
+              },
               [](mcp::Cancellation& /*nothing_to_stop*/) { return mcp::Response{}; }},
           message));
     }

@@ -51,11 +51,11 @@ Link::Link(analysis::Location location, Lifetime lifetime,
       id_(random_number() | 1) {}
 
 bool Link::has_only_waits() const {
-  return std::ranges::all_of(slots_,
-                             [](const Slot& slot) { return slot.frame.empty() || slot.may_wait; });
+  return std::ranges::all_of(
+      slots_, [](const Slot& slot) { return slot.frame.empty() || slot.pace != Pace::prompt; });
 }
 
-void Link::send(std::string_view payload, bool may_wait) {
+void Link::send(std::string_view payload, Pace pace) {
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<std::uint16_t>(slots_.size()));
     slots_.emplace_back();
@@ -63,7 +63,7 @@ void Link::send(std::string_view payload, bool may_wait) {
   const std::uint16_t index = free_slots_.back();
   free_slots_.pop_back();
   Slot& slot = slots_[index];
-  slot.may_wait = may_wait;
+  slot.pace = pace;
   frames::append(slot.frame, {.kind = frames::Kind::payload, .slot = index, .serial = ++serial_},
                  payload);
   if (!socket_) return reconnect();
@@ -82,6 +82,9 @@ void Link::receive() {
   std::string_view rest = unread_;
   while (const auto frame = frames::take(rest)) {
     if (frame->header.kind == frames::Kind::payload) release(frame->header.slot);
+    if (frame->header.kind == frames::Kind::notification) {
+      for (Slot& slot : slots_) slot.sends = slot.pace == Pace::standing ? 1 : slot.sends;
+    }
     if (!frame->body.empty()) on_response_(frame->body);
   }
   unread_.erase(0, unread_.size() - rest.size());

@@ -21,14 +21,22 @@ class Link {
     lasting,
   };
 
+  enum class Pace : std::uint8_t {
+    prompt,
+    /// Its answer can take long on purpose.
+    may_wait,
+    /// A subscription, which outlasts any number of servers that work.
+    standing,
+  };
+
   /// `on_response` gets each response that is not empty, and each notification. `on_failure` gets
   /// each payload that no server could be found to answer.
   Link(analysis::Location location, Lifetime lifetime,
        std::function<void(std::string_view response)> on_response,
        std::function<void(std::string_view payload, std::string_view cause)> on_failure);
 
-  /// Requires `!is_full()`. A payload that `may_wait` is one whose answer can take long on purpose.
-  void send(std::string_view payload, bool may_wait = false);
+  /// Requires `!is_full()`.
+  void send(std::string_view payload, Pace pace = Pace::prompt);
 
   /// Blocks for one read, and handles what it brings. Requires a connection.
   void receive();
@@ -48,7 +56,7 @@ class Link {
     /// Empty while the slot is free.
     std::string frame;
     int sends = 0;
-    bool may_wait = false;
+    Pace pace = Pace::prompt;
   };
 
   void reconnect();

@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <span>
-#include "analysis/git/git.hpp"
 #include "messages/json.hpp"
-#include "persistence/files.hpp"
-#include "rules/sorted_set.hpp"
 #include "transports/client/link.hpp"
+#include "transports/hooks/commits.hpp"
 #include "transports/hooks/payload.hpp"
 
 namespace dibs::hooks {
@@ -46,42 +44,51 @@ std::string no_answer(const std::exception& error) {
       printable(error.what()));
 }
 
+Ruling ask_about_commit(const analysis::Location& location, std::span<const std::string> paths,
+                        const std::string& directory) {
+  // Within one call's size, however long the paths are.
+  constexpr std::size_t paths_per_call = 1000;
+  while (!paths.empty()) {
+    const auto some = paths.first(std::min(paths_per_call, paths.size()));
+    Ruling ruling = ask(
+        location,
+        {.event = HookEvent::commit, .directory = directory, .paths = {some.begin(), some.end()}});
+    if (ruling.denial) return ruling;
+    paths = paths.subspan(some.size());
+  }
+  return {};
+}
+
+/// Gemini CLI turns git's hooks off in its shell, so its commits are judged beforehand.
+Ruling ask_before_gemini_command(const analysis::Location& location, Guard call) {
+  ask(location, call);
+  Ruling ruling = ask_about_commit(
+      location,
+      files_to_be_committed(call.input, analysis::locate(call.directory).worktree, call.directory),
+      call.directory);
+  call.event = HookEvent::after_command;
+  if (ruling.denial) ask(location, call);
+  return ruling;
+}
+
 Ruling rule_on(const Payload& payload, const fs::path& store) {
   if (!payload.call || is_guard_off()) return {};
+  if (payload.objection) return {payload.objection};
   try {
     if (payload.call->conversation.empty())
       throw std::runtime_error("the hook's input names no session");
     const analysis::Location location = analysis::locate(payload.project, store);
     const bool is_a_repository =
         fs::exists(location.store) || analysis::git_directory(location.worktree);
-    return is_a_repository ? ask(location, *payload.call) : Ruling{};
+    if (!is_a_repository) return {};
+    const bool may_commit_unseen =
+        payload.client == "gemini" && payload.call->event == HookEvent::before_command;
+    return may_commit_unseen ? ask_before_gemini_command(location, *payload.call)
+                             : ask(location, *payload.call);
   } catch (const std::exception& error) {
     // On any other event a denial would erase a prompt, or keep the agent from stopping.
     return payload.call->event == HookEvent::before_edit ? Ruling{no_answer(error)} : Ruling{};
   }
-}
-
-/// Those that the commit changes, less what a merge brings in.
-std::vector<std::string> committed_files(const fs::path& top) {
-  const auto changed = [&](const std::string& what) {
-    auto paths = analysis::list_from_git(top, {.arguments = {"diff", "--name-only", "--no-renames",
-                                                             "--no-relative", "-z", what, "--"},
-                                               .highest_good_status = what == "--cached" ? 0 : 128,
-                                               .keeps_git_variables = true});
-    make_set(paths);
-    return paths;
-  };
-  std::vector<std::string> paths = changed("--cached");
-  const std::string heads =
-      read_file(analysis::git_directory(top).value_or(top) / "MERGE_HEAD").value_or("");
-  for (std::string_view rest = heads; !rest.empty();) {
-    const std::vector<std::string> merged =
-        changed("HEAD..." + std::string{analysis::take_field(rest, '\n')});
-    std::erase_if(
-        paths, [&](const std::string& path) { return std::ranges::binary_search(merged, path); });
-  }
-  std::ranges::transform(paths, paths.begin(), as_utf8);
-  return paths;
 }
 
 int deny(const Ruling& ruling, int status) {
@@ -112,17 +119,8 @@ int guard_agent(const fs::path& store) try {
 int guard_commit(const fs::path& directory, const fs::path& store) try {
   const analysis::Location location = analysis::locate(directory, store);
   if (is_guard_off() || !fs::exists(location.store / "db")) return 0;
-  const std::vector<std::string> paths = committed_files(location.worktree);
-  // Within one call's size, however long the paths are.
-  constexpr std::size_t paths_per_call = 1000;
-  for (std::size_t first = 0; first < paths.size(); first += paths_per_call) {
-    const auto some =
-        std::span{paths}.subspan(first, std::min(paths_per_call, paths.size() - first));
-    const Ruling ruling =
-        ask(location, {.event = HookEvent::commit, .paths = {some.begin(), some.end()}});
-    if (ruling.denial) return deny(ruling, 1);
-  }
-  return 0;
+  const Ruling ruling = ask_about_commit(location, committed_files(location.worktree), {});
+  return ruling.denial ? deny(ruling, 1) : 0;
 } catch (const std::exception& error) {
   return deny({no_answer(error)}, 1);
 }

@@ -1,6 +1,8 @@
 #include "transports/hooks/payload.hpp"
 
+#include <boost/url/pct_string_view.hpp>
 #include "analysis/git/git.hpp"
+#include "analysis/repository.hpp"
 #include "messages/json.hpp"
 
 namespace dibs::hooks {
@@ -77,9 +79,11 @@ bool read_tool(const std::string& tool, json::value input, bool is_before, Guard
   }
   const std::string text = text_in(input, {"command", "input", "patch"});
   const bool is_shell = is_among(tool, {"Bash", "Shell", "run_shell_command", "run_in_terminal"});
-  // Codex applies a patch itself even when its model sends it as a command.
-  if (is_among(tool, {"apply_patch", "ApplyPatch"}) ||
-      (is_shell && trim(text).starts_with("apply_patch"))) {
+  // Codex applies a patch itself even when its model sends it as a command, and reports it so.
+  if (is_shell && call.client == "codex" && text.find("apply_patch") != std::string::npos &&
+      text.find("*** Begin Patch") != std::string::npos)
+    return false;
+  if (is_among(tool, {"apply_patch", "ApplyPatch"})) {
     add_patched_paths(text, call.paths);
   } else if (is_shell) {
     call.event = is_before ? HookEvent::before_command : HookEvent::after_command;
@@ -136,12 +140,40 @@ fs::path working_directory(const json::value& payload) {
   return fs::absolute(directory.empty() ? "." : directory);
 }
 
+/// An agent may have left its project, or be in a repository nested in it.
+fs::path project_directory(std::string_view client, const fs::path& directory) {
+  // Three of the clients give it under this name. The others run their hooks in it.
+  const char* named = is_among(client, {"claude", "cursor", "gemini"})
+                          ? std::getenv("CLAUDE_PROJECT_DIR")
+                          : nullptr;
+  if (named != nullptr && fs::is_directory(named)) return named;
+  std::error_code gone;
+  if (fs::current_path(gone).empty()) return directory;
+  const fs::path own = analysis::locate(".").worktree;
+  const bool is_in_another = fs::is_directory(directory, gone) &&
+                             analysis::git_directory(analysis::locate(directory).worktree) &&
+                             *directory.lexically_relative(own).begin() == "..";
+  return analysis::git_directory(own) && !is_in_another ? own : directory;
+}
+
+/// Gemini CLI rewrites a path after its hooks have seen it.
+std::string as_gemini_reads(std::string path, const fs::path& directory) {
+  if (path.starts_with('@') && !fs::exists(directory / path.substr(0, path.find('/'))))
+    path.erase(0, path.find_first_not_of('/', 1));
+  const auto escaped = boost::urls::make_pct_string_view(path);
+  return escaped ? escaped->decode() : path;
+}
+
 }  // namespace
 
 Payload read_payload(std::string text) {
   mend_lone_surrogates(text);
   json::error_code error;
-  const json::value parsed = parse_json(text, error, {});
+  // Other tools' input and output come along, and are held to none of dibs's limits.
+  json::parse_options lenient;
+  lenient.max_depth = 2000;
+  lenient.allow_invalid_utf8 = true;
+  const json::value parsed = json::parse(plain_lines(std::move(text)), error, {}, lenient);
   if (!parsed.is_object())
     throw std::runtime_error("the hook's input is not a JSON object" +
                              (error ? ": " + error.message() : ""));
@@ -149,11 +181,7 @@ Payload read_payload(std::string text) {
   Payload payload{.event = text_in(parsed, {"hook_event_name", "hookEventName"})};
   payload.client = client_of(parsed.get_object(), payload.event);
   const fs::path directory = working_directory(parsed);
-  // An agent may have left the project's directory. Three of the clients give it under this name.
-  const char* project = is_among(payload.client, {"claude", "cursor", "gemini"})
-                            ? std::getenv("CLAUDE_PROJECT_DIR")
-                            : nullptr;
-  payload.project = project != nullptr && fs::is_directory(project) ? project : directory;
+  payload.project = project_directory(payload.client, directory);
 
   Guard call{.client = payload.client,
              .conversation = text_in(parsed, {"conversation_id", "session_id", "sessionId"}),
@@ -161,7 +189,17 @@ Payload read_payload(std::string text) {
              .use_id = text_in(parsed, {"tool_use_id"}),
              .directory = as_utf8(directory.native())};
   if (!read_event(parsed.get_object(), payload.event, call)) return payload;
-  for (std::string& path : call.paths) path = directory / path;
+  for (std::string& path : call.paths) {
+    if (payload.client == "gemini") path = as_gemini_reads(std::move(path), directory);
+    // It would search the workspace for a file whose path ends so.
+    const bool is_a_guess =
+        call.event == HookEvent::before_edit && text_in(parsed, {"tool_name"}) == "replace" &&
+        fs::path{path}.is_relative() && !text_in(parsed.at("tool_input"), {"old_string"}).empty() &&
+        !fs::exists(directory / path);
+    if (is_a_guess)
+      payload.objection = "there is no file " + printable(path) + ". Give its full path.";
+    path = directory / path;
+  }
   payload.call = std::move(call);
   return payload;
 }

@@ -13,6 +13,8 @@ namespace dibs::hooks {
 struct Payload {
   /// Absent if the event is none of the guard's business.
   std::optional<Guard> call;
+  /// Why the guard cannot tell which file is meant, if so.
+  std::optional<std::string> objection;
   std::string client;
   /// As the client spells it.
   std::string event;

@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 
 #include "messages/tools/catalog.hpp"
+#include "transports/mcp/resources.hpp"
 #include "transports/version.hpp"
 
 namespace dibs::mcp {
@@ -51,17 +52,21 @@ json::object server_info() {
   return {{"name", "dibs"}, {"version", version}};
 }
 
-json::object introduction() {
+json::object introduction(bool can_subscribe) {
   const json::object none;
-  return {{"capabilities", json::object{{"tools", none}, {"resources", none}, {"prompts", none}}},
-          {"instructions", instructions}};
+  json::object resources;
+  resources["subscribe"] = can_subscribe;
+  return {
+      {"capabilities", json::object{{"tools", none}, {"resources", resources}, {"prompts", none}}},
+      {"instructions", instructions}};
 }
 
 std::optional<json::object> listing(std::string_view method) {
   if (method == "tools/list") return list_named("tools", tool_list());
   if (method == "prompts/list") return list_named("prompts");
-  if (method == "resources/list") return list_named("resources");
-  if (method == "resources/templates/list") return list_named("resourceTemplates");
+  if (method == "resources/list") return list_named("resources", resource_list());
+  if (method == "resources/templates/list")
+    return list_named("resourceTemplates", resource_templates());
   return std::nullopt;
 }
 

@@ -19,7 +19,7 @@ boost::json::array supported_revisions();
 boost::json::object server_info();
 
 /// The result of `initialize` or `server/discover`, but for what the revision adds.
-boost::json::object introduction();
+boost::json::object introduction(bool can_subscribe);
 
 /// The result of a method that lists something, if `method` is one.
 std::optional<boost::json::object> listing(std::string_view method);

@@ -6,6 +6,7 @@
 
 #include "messages/json.hpp"
 #include "transports/mcp/methods.hpp"
+#include "transports/mcp/resources.hpp"
 
 namespace dibs::mcp {
 namespace {
@@ -15,6 +16,7 @@ enum ErrorCode : int {
   invalid_request = -32600,
   method_not_found = -32601,
   invalid_params = -32602,
+  internal_error = -32603,
   legacy_resource_not_found = -32002,
   header_mismatch = -32020,
   unsupported_version = -32022,
@@ -90,7 +92,11 @@ class Request {
       return member(params_, "cursor").is_null() ? cacheable(std::move(*list))
                                                  : refuse("Unknown cursor.");
     }
-    if (method_ == "resources/read") return no_such_resource();
+    if (method_ == "resources/read") return read_resource();
+    if (addressee_.is_stateless && method_ == "subscriptions/listen") return listen();
+    if (can_subscribe() && !addressee_.is_stateless &&
+        (method_ == "resources/subscribe" || method_ == "resources/unsubscribe"))
+      return subscribe();
     if (method_ == "prompts/get") return refuse("Unknown prompt.");
     if (method_ == "server/discover") return discover();
     if (!addressee_.is_stateless && method_ == "initialize") return initialize();
@@ -150,17 +156,49 @@ class Request {
                     id_in(member(meta_, "progressToken"))};
   }
 
+  /// Under the handshake revisions HTTP would need a session for it.
+  [[nodiscard]] bool can_subscribe() const {
+    return addressee_.is_stateless || context_.headers == nullptr;
+  }
+
+  Message read_resource() {
+    addressee_.resource = text_of(member(params_, "uri"));
+    auto call = call_for_resource(addressee_.resource);
+    if (!call) return no_such_resource();
+    const auto arguments = std::make_shared<json::value>(std::move(call->arguments));
+    return ToolCall{std::move(addressee_), call->tool, arguments.get(), {}, arguments};
+  }
+
+  Message subscribe() {
+    const std::string uri{text_of(member(params_, "uri"))};
+    if (!call_for_resource(uri)) return no_such_resource();
+    return Subscription{std::move(addressee_), {uri}, method_ == "resources/unsubscribe"};
+  }
+
+  Message listen() {
+    const json::value& wanted = member(params_, "notifications");
+    if (!wanted.is_object()) return refuse("params.notifications must be an object.");
+    Subscription subscription{std::move(addressee_)};
+    const json::array* uris = member(wanted, "resourceSubscriptions").if_array();
+    for (std::size_t i = 0; uris != nullptr && i < std::min(uris->size(), limits::inner_list_items);
+         ++i) {
+      if (call_for_resource(text_of((*uris)[i])))
+        subscription.uris.emplace_back(text_of((*uris)[i]));
+    }
+    return subscription;
+  }
+
   Response initialize() {
     const std::string_view asked = text_of(member(params_, "protocolVersion"));
     context_.negotiated = is_handshake_revision(asked) ? asked : handshake_revisions.front();
-    json::object members = introduction();
+    json::object members = introduction(can_subscribe());
     members["protocolVersion"] = context_.negotiated;
     members["serverInfo"] = server_info();
     return result(members);
   }
 
   [[nodiscard]] Response discover() const {
-    json::object members = introduction();
+    json::object members = introduction(can_subscribe());
     members["supportedVersions"] = supported_revisions();
     return cacheable(std::move(members));
   }
@@ -214,8 +252,21 @@ Message read_message(const json::value& message, Context& context, bool is_batch
     return Cancellation{id_in(member(member(message, "params"), "requestId"))};
   }
   if (id.empty()) return invalid("id must be a string or an integer.");
-  if (is_batched && method == "initialize") return invalid("initialize cannot be in a batch.");
+  if (is_batched && (method == "initialize" || method == "subscriptions/listen" ||
+                     text_of(method).ends_with("subscribe")))
+    return invalid(
+        fmt::format("{} cannot be in a batch.", shorten(text_of(method), limits::name_bytes)));
   return Request{message, std::move(id), context}.handle();
+}
+
+std::string notification_for(const Subscription& subscription, std::string_view method,
+                             std::string_view key, const json::value& value) {
+  json::object params;
+  params[key] = value;
+  if (subscription.addressee.is_stateless)
+    params["_meta"].emplace_object()["io.modelcontextprotocol/subscriptionId"] =
+        json::parse(subscription.addressee.id);
+  return json::serialize(json::object{{"jsonrpc", "2.0"}, {"method", method}, {"params", params}});
 }
 
 bool allows_batches(const Context& context) {
@@ -271,6 +322,15 @@ Response tool_response(const Addressee& addressee, const Outcome& outcome,
   // The reply is serialised once, and goes out both as text and as structure.
   const std::string reply = tools::reply_json(outcome, warnings);
   std::string body = start_result(addressee, reply.size() * 5 / 2);
+  if (!addressee.resource.empty()) {
+    if (const auto* refusal = std::get_if<Refusal>(&outcome.reply))
+      return failure(addressee, *refusal);
+    if (addressee.is_stateless) body += R"("ttlMs":0,"cacheScope":"private",)";
+    return {body + R"("contents":[)" +
+            json::serialize(json::object{
+                {"uri", addressee.resource}, {"mimeType", "application/json"}, {"text", reply}}) +
+            "]}}"};
+  }
   body += R"("content":[{"type":"text","text":)";
   append_quoted(body, reply);
   body.append(R"(}],"structuredContent":)").append(reply);
@@ -279,11 +339,29 @@ Response tool_response(const Addressee& addressee, const Outcome& outcome,
   return {std::move(body)};
 }
 
+Response failure(const Addressee& addressee, const Refusal& refusal) {
+  return error(addressee.id, refusal.field ? invalid_params : internal_error, refusal.message, ok);
+}
+
 std::string progress_notification(std::string_view token, std::size_t done, std::size_t all) {
   return fmt::format(
       R"({{"jsonrpc":"2.0","method":"notifications/progress","params":{{"progressToken":{},)"
       R"("progress":{},"total":{},"message":"Working"}}}})",
       token, done, all);
+}
+
+std::string acknowledgement(const Subscription& subscription) {
+  if (!subscription.addressee.is_stateless) return start_result(subscription.addressee, 0) + "}}";
+  json::object honoured;
+  if (!subscription.uris.empty())
+    honoured["resourceSubscriptions"] = json::value_from(subscription.uris);
+  return notification_for(subscription, "notifications/subscriptions/acknowledged", "notifications",
+                          honoured);
+}
+
+std::string update_notification(const Subscription& subscription, std::string_view uri) {
+  return notification_for(subscription, "notifications/resources/updated", "uri",
+                          json::string{uri});
 }
 
 Response too_large() {

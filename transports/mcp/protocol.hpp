@@ -40,15 +40,18 @@ struct Addressee {
   /// The request's id, as JSON.
   std::string id;
   bool is_stateless = false;
+  /// Set if the request reads this resource, whose content is a tool's reply.
+  std::string resource;
 };
 
 struct ToolCall {
   Addressee addressee;
   const tools::Tool* tool = nullptr;
-  /// Points into the payload.
+  /// Points into the payload, or to `own_arguments`.
   const boost::json::value* arguments = nullptr;
   /// As JSON; empty if the client wants no progress.
   std::string progress_token;
+  std::shared_ptr<const boost::json::value> own_arguments;
 };
 
 struct Cancellation {
@@ -56,7 +59,15 @@ struct Cancellation {
   std::string id;
 };
 
-using Message = std::variant<Response, ToolCall, Cancellation>;
+/// It stays unanswered for as long as it lasts, so that a bridge sends it to each new server.
+struct Subscription {
+  Addressee addressee;
+  std::vector<std::string> uris;
+  /// It is `resources/unsubscribe`.
+  bool is_withdrawal = false;
+};
+
+using Message = std::variant<Response, ToolCall, Cancellation, Subscription>;
 
 /// One line of stdio, or one HTTP body.
 struct Payload {
@@ -74,7 +85,14 @@ Response join_responses(std::span<Response> responses, bool is_batch);
 Response tool_response(const Addressee& addressee, const Outcome& outcome,
                        const std::vector<std::string>& warnings);
 
+/// For a request that has no way to carry a refusal.
+Response failure(const Addressee& addressee, const Refusal& refusal);
+
 std::string progress_notification(std::string_view token, std::size_t done, std::size_t all);
+
+/// A response for the handshake revisions, which the bridge gives; else a notification.
+std::string acknowledgement(const Subscription& subscription);
+std::string update_notification(const Subscription& subscription, std::string_view uri);
 
 /// For a message past the size limit, which is not read.
 Response too_large();

@@ -5,6 +5,7 @@
 
 #include "actors/strict_actor.hpp"
 #include "messages/json.hpp"
+#include "transports/server/subscribers.hpp"
 
 namespace dibs::server {
 namespace {
@@ -16,6 +17,7 @@ struct Exchange {
   bool is_batch = false;
   std::vector<mcp::Response> responses;
   std::size_t missing = 0;
+  bool is_plain = false;
 };
 
 struct Call {
@@ -25,15 +27,24 @@ struct Call {
   std::vector<std::string> warnings;
   std::optional<decltype(Peer::waits)::iterator> wait;
   Outcome outcome;
+  const tools::Tool* tool = nullptr;
+  std::chrono::steady_clock::time_point arrived_at = std::chrono::steady_clock::now();
+  /// Filled in on the engine's thread, which for a large view is a worker.
+  std::string plain_reply;
 };
 
 /// From the engine, once `outcome` is filled in.
 using Answered = std::shared_ptr<Call>;
 
 struct Attachment {
+  Attachment(actors::Loop& loop, Engine& engine) : loop(loop), engine(&engine) {}
+
+  actors::Loop& loop;
   /// Null once the server is stopping.
-  Engine* engine = nullptr;
+  Engine* engine;
   bool passes_waits_on = false;
+  Metrics metrics;
+  Subscribers subscribers{loop, engine};
 };
 
 struct Progressed {
@@ -92,7 +103,7 @@ class AdapterActor final : public actors::StrictActor {
   caf::behavior make_behavior() override {
     return {
         [this](const Delivery& delivery) {
-          if (engine() != nullptr) read(delivery);
+          if (engine() != nullptr) delivery.tool == nullptr ? read(delivery) : read_plain(delivery);
         },
         [this](const Answered& call) {
           if (!call->wait || !attachment_->passes_waits_on) answer(*call);
@@ -103,6 +114,7 @@ class AdapterActor final : public actors::StrictActor {
         },
         [this](const HungUp& hung_up) {
           for (auto& [id, wait] : hung_up.peer->waits) wait.request_stop();
+          attachment_->subscribers.drop(*hung_up.peer);
           if (engine() != nullptr && hung_up.session) engine()->close_session(*hung_up.session);
         },
         [](const Flushed& flushed) { flushed->set_value(); },
@@ -123,7 +135,12 @@ class AdapterActor final : public actors::StrictActor {
       std::visit(
           Overloaded{[&](mcp::Response& ready) { fill(*exchange, i, std::move(ready)); },
                      [&](mcp::ToolCall& call) { submit(call, delivery.caller, exchange, i); },
+                     [&](mcp::Subscription& subscription) {
+                       attachment_->subscribers.take(delivery.peer, delivery.slot,
+                                                     std::move(subscription));
+                     },
                      [&](const mcp::Cancellation& cancellation) {
+                       attachment_->subscribers.cancel(*delivery.peer, cancellation.id);
                        auto [wait, end] = delivery.peer->waits.equal_range(cancellation.id);
                        for (; wait != end; ++wait) wait->second.request_stop();
                        fill(*exchange, i, {});
@@ -132,11 +149,23 @@ class AdapterActor final : public actors::StrictActor {
     }
   }
 
+  void read_plain(const Delivery& delivery) {
+    json::error_code malformed;
+    const json::value parsed = parse_json(delivery.payload, malformed, {});
+    const json::value arguments = malformed ? json::value(false) : parsed;
+    mcp::ToolCall call{{}, delivery.tool, &arguments};
+    submit(call, delivery.caller,
+           std::make_shared<Exchange>(
+               Exchange{delivery.peer, 0, false, std::vector<mcp::Response>(1), 1, true}),
+           0);
+  }
+
   void submit(mcp::ToolCall& request, Caller caller, std::shared_ptr<Exchange> exchange,
               std::size_t index) {
     tools::DecodedCall decoded = tools::decode_call(*request.tool, *request.arguments);
     auto call = std::make_shared<Call>(Call{
         std::move(exchange), index, std::move(request.addressee), std::move(decoded.warnings)});
+    call->tool = request.tool;
     if (!decoded.command) {
       call->outcome.reply = decoded.command.refusal();
       return answer(*call);
@@ -156,6 +185,7 @@ class AdapterActor final : public actors::StrictActor {
                      [self = caf::actor_cast<caf::actor>(this),
                       call = std::move(call)](Outcome outcome) mutable {
                        call->outcome = std::move(outcome);
+                       if (call->exchange->is_plain) call->plain_reply = plain_reply_to(*call);
                        // Moved, so that the peer is never destroyed on the engine's thread.
                        caf::anon_send(self, std::move(call));
                      });
@@ -172,12 +202,22 @@ class AdapterActor final : public actors::StrictActor {
     };
   }
 
-  static void answer(Call& call) {
+  static std::string plain_reply_to(const Call& call) {
+    return tools::reply_json(call.outcome, call.warnings, false);
+  }
+
+  static mcp::Response response_to(Call& call) {
+    if (!call.exchange->is_plain)
+      return mcp::tool_response(call.addressee, call.outcome, call.warnings);
+    return {call.plain_reply.empty() ? plain_reply_to(call) : std::move(call.plain_reply)};
+  }
+
+  void answer(Call& call) {
+    attachment_->metrics.count_call(*call.tool, call.outcome,
+                                    std::chrono::steady_clock::now() - call.arrived_at);
     const bool is_cancelled =
         call.wait && call.exchange->peer->waits.extract(*call.wait).mapped().stop_requested();
-    fill(*call.exchange, call.index,
-         is_cancelled ? mcp::Response{}
-                      : mcp::tool_response(call.addressee, call.outcome, call.warnings));
+    fill(*call.exchange, call.index, is_cancelled ? mcp::Response{} : response_to(call));
   }
 
   static void fill(Exchange& exchange, std::size_t index, mcp::Response response) {
@@ -199,15 +239,31 @@ struct Adapter::Handle {
   caf::actor actor;
 };
 
-Adapter::Adapter(caf::actor_system& system, Engine& engine) : handle_(std::make_unique<Handle>()) {
-  handle_->attachment = std::make_shared<Attachment>(Attachment{&engine});
-  handle_->actor = system.spawn<AdapterActor>(handle_->attachment);
+Adapter::Adapter(actors::Loop& loop, Engine& engine) : handle_(std::make_unique<Handle>()) {
+  handle_->attachment = std::make_shared<Attachment>(loop, engine);
+  handle_->actor = loop.actors().spawn<AdapterActor>(handle_->attachment);
 }
 
 Adapter::~Adapter() = default;
 
 void Adapter::deliver(Delivery delivery) {
   caf::anon_send(handle_->actor, std::move(delivery));
+}
+
+Metrics& Adapter::metrics() {
+  return handle_->attachment->metrics;
+}
+
+void Adapter::report_metrics(std::shared_ptr<Peer> peer) {
+  Attachment& attachment = *handle_->attachment;
+  if (attachment.engine == nullptr) return;
+  attachment.engine->submit(
+      GetStatus{}, {}, [&attachment, peer = std::move(peer)](Outcome outcome) mutable {
+        attachment.loop.post(
+            [&attachment, peer = std::move(peer), reply = std::move(outcome.reply)] {
+              peer->respond(0, {attachment.metrics.exposition(std::get_if<Status>(&reply))});
+            });
+      });
 }
 
 void Adapter::open_session(SessionId session) {
@@ -219,7 +275,8 @@ void Adapter::hang_up(std::shared_ptr<Peer> peer, std::optional<SessionId> sessi
 }
 
 void Adapter::detach(bool is_coming) {
-  *handle_->attachment = {nullptr, is_coming};
+  handle_->attachment->engine = nullptr;
+  handle_->attachment->passes_waits_on = is_coming;
 }
 
 void Adapter::flush() {

@@ -5,7 +5,9 @@
 #include <stop_token>
 
 #include "actors/engine.hpp"
+#include "actors/loop.hpp"
 #include "transports/mcp/protocol.hpp"
+#include "transports/server/metrics.hpp"
 
 namespace dibs::server {
 
@@ -19,6 +21,9 @@ class Peer {
 
   /// Sends a notification about a payload that is still to be answered.
   virtual void notify(std::string_view message) = 0;
+
+  /// Whether it has yet to take all that it was sent.
+  [[nodiscard]] virtual bool is_behind() const = 0;
 
   /// A call of this peer may now wait for long, so its hanging up has become worth knowing.
   virtual void watch_for_hang_up() {}
@@ -34,16 +39,21 @@ struct Delivery {
   Caller caller;
   /// Absent for the socket.
   std::optional<mcp::Headers> headers;
+  /// If set, the payload is just this tool's arguments, and the response just its reply, uncut.
+  const tools::Tool* tool = nullptr;
 };
 
 /// The handle of the MCP adapter actor: JSON-RPC in, commands out. It knows no rule. The actor must
 /// run on the thread that serves its peers.
 class Adapter {
  public:
-  Adapter(caf::actor_system& system, Engine& engine);
+  Adapter(actors::Loop& loop, Engine& engine);
   ~Adapter();
 
   void deliver(Delivery delivery);
+  /// These two are for the loop's thread. The second answers the peer in Prometheus's text format.
+  Metrics& metrics();
+  void report_metrics(std::shared_ptr<Peer> peer);
   void open_session(SessionId session);
   /// Stops the peer's waits, and closes its session if it has one.
   void hang_up(std::shared_ptr<Peer> peer, std::optional<SessionId> session);

@@ -8,6 +8,7 @@
 #include <boost/url/parse.hpp>
 
 #include "messages/text.hpp"
+#include "transports/board/assets.hpp"
 
 namespace dibs::server {
 namespace {
@@ -70,7 +71,7 @@ bool is_loopback(std::string_view host) {
   return not_an_address ? iequals(host, "localhost") : address.is_loopback();
 }
 
-std::optional<EarlyResponse> screen(const HttpHeader& request, std::string_view token) {
+Route screen(const HttpHeader& request, std::string_view token) {
   // These two keep a web page from reaching the server, by DNS rebinding or otherwise.
   if (!names_loopback(request[http::field::host])) {
     return EarlyResponse{http::status::forbidden, "Host must name this machine's loopback."};
@@ -83,11 +84,20 @@ std::optional<EarlyResponse> screen(const HttpHeader& request, std::string_view 
   const std::string_view target = request.target();
   const std::string_view path = target.substr(0, target.find('?'));
   if (path == "/healthz") return EarlyResponse{http::status::ok, "ok"};
+  if (const board::Asset* asset =
+          request.method() == http::verb::post ? nullptr : board::find_asset(path)) {
+    return EarlyResponse{http::status::ok, asset->content, asset->content_type};
+  }
   if (!bears(request[http::field::authorization], token)) {
     return EarlyResponse{http::status::unauthorized,
                          "Send the header Authorization: Bearer TOKEN. `dibs token` prints it."};
   }
-  if (path != "/mcp" && path != "/mcp/") {
+  if (path == "/metrics") return Endpoint::metrics;
+  constexpr std::string_view api = "/api/";
+  const tools::Tool* tool =
+      path.starts_with(api) ? tools::find_tool(path.substr(api.size())) : nullptr;
+  if (path != "/mcp" && path != "/mcp/" && path != "/api/about" &&
+      (tool == nullptr || tool->is_local)) {
     return EarlyResponse{http::status::not_found, "MCP is served at /mcp."};
   }
   if (request.method() != http::verb::post) {
@@ -100,7 +110,8 @@ std::optional<EarlyResponse> screen(const HttpHeader& request, std::string_view 
     return EarlyResponse{http::status::unsupported_media_type,
                          "Content-Type must be application/json."};
   }
-  return std::nullopt;
+  if (tool != nullptr) return tool;
+  return path.starts_with(api) ? Endpoint::about : Endpoint::mcp;
 }
 
 mcp::Headers mcp_headers(const HttpHeader& request) {

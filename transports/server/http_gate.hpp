@@ -15,10 +15,17 @@ using HttpHeader = boost::beast::http::request_header<>;
 struct EarlyResponse {
   boost::beast::http::status status;
   std::string_view text;
+  /// Set for a file of the board. All else is a line of plain text.
+  std::string_view content_type;
 };
 
-/// Lets through only an MCP message from this machine that bears the token.
-std::optional<EarlyResponse> screen(const HttpHeader& request, std::string_view token);
+/// Where a request that is let in goes. A tool stands for `/api/` and its name.
+enum class Endpoint : std::uint8_t { mcp, metrics, about };
+using Route = std::variant<Endpoint, const tools::Tool*, EarlyResponse>;
+
+/// Lets through only a request from this machine. All but the board's own files and `/healthz` need
+/// the token.
+Route screen(const HttpHeader& request, std::string_view token);
 
 mcp::Headers mcp_headers(const HttpHeader& request);
 

@@ -9,6 +9,7 @@
 
 #include <sstream>
 
+#include "transports/board/assets.hpp"
 #include "transports/server/http_gate.hpp"
 
 namespace dibs::server {
@@ -32,7 +33,10 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
   Connection(HttpServer& server, Socket socket) : server_(server), socket_(std::move(socket)) {
     // Beast reads 512 bytes at a time into a buffer that has no room yet.
     buffer_.reserve(4 * limits::kibibyte);
+    ++server_.site_.adapter.metrics().connections;
   }
+
+  ~Connection() override { --server_.site_.adapter.metrics().connections; }
 
   void read_header() {
     parser_ = std::make_unique<Parser>();
@@ -47,7 +51,10 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
       socket_.cancel(closed);
     }
     if (is_streaming_) return stream(response.body, true);
-    send(static_cast<http::status>(response.http_status), "application/json", response.body);
+    send(static_cast<http::status>(response.http_status),
+         is_routed_to(Endpoint::metrics) ? "text/plain; version=0.0.4; charset=utf-8"
+                                         : "application/json",
+         response.body);
   }
 
   /// Turns the response into a stream of events, which ends with the connection.
@@ -61,12 +68,14 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
     stream(message, false);
   }
 
+  [[nodiscard]] bool is_behind() const override { return !response_.empty() && is_streaming_; }
+
   void watch_for_hang_up() override {
     if (std::exchange(is_watching_, true)) return;
     socket_.async_receive(asio::buffer(peeked_), Socket::message_peek,
                           [self = shared_from_this()](error_code error, std::size_t /*size*/) {
                             if (!error || error == asio::error::operation_aborted) return;
-                            self->server_.adapter_.hang_up(self, std::nullopt);
+                            self->server_.site_.adapter.hang_up(self, std::nullopt);
                           });
   }
 
@@ -84,7 +93,10 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
 
   void on_header(error_code error) {
     if (error) return refuse(error);
-    if (const auto early = screen(parser_->get(), server_.token_)) {
+    route_ = screen(parser_->get(), server_.site_.token);
+    if (const auto* early = std::get_if<EarlyResponse>(&route_)) {
+      if (!early->content_type.empty())
+        return send(early->status, early->content_type, early->text, board::asset_headers);
       return send(early->status, "text/plain; charset=utf-8", std::string{early->text} + '\n');
     }
     if (!boost::beast::iequals(parser_->get()[http::field::expect], "100-continue"))
@@ -108,8 +120,19 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
     Delivery delivery;
     delivery.peer = shared_from_this();
     delivery.payload = std::move(request.body());
+    if (is_routed_to(Endpoint::metrics)) return server_.site_.adapter.report_metrics(delivery.peer);
+    if (is_routed_to(Endpoint::about)) return respond(0, {server_.site_.about});
+    if (const auto* tool = std::get_if<const tools::Tool*>(&route_)) {
+      delivery.tool = *tool;
+      server_.site_.note_use();
+    }
     delivery.headers = mcp_headers(request);
-    server_.adapter_.deliver(std::move(delivery));
+    server_.site_.adapter.deliver(std::move(delivery));
+  }
+
+  [[nodiscard]] bool is_routed_to(Endpoint wanted) const {
+    const auto* endpoint = std::get_if<Endpoint>(&route_);
+    return endpoint != nullptr && *endpoint == wanted;
   }
 
   void refuse(error_code error) {
@@ -120,7 +143,8 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
     if (is_malformed) send(http::status::bad_request, "text/plain", error.message() + '\n');
   }
 
-  void send(http::status status, std::string_view content_type, std::string_view body) {
+  void send(http::status status, std::string_view content_type, std::string_view body,
+            std::string_view more_headers = {}) {
     // Written out in one piece: Beast's serialiser would cost a tenth of the whole call.
     keeps_alive_ = parser_->is_done() && parser_->keep_alive() && parser_->get().version() >= 11;
     response_.clear();
@@ -132,7 +156,7 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
     if (status == http::status::unauthorized) response_ += "WWW-Authenticate: Bearer\r\n";
     if (status == http::status::method_not_allowed) response_ += "Allow: POST\r\n";
     if (!keeps_alive_) response_ += "Connection: close\r\n";
-    response_ += "\r\n";
+    response_.append(more_headers).append("\r\n");
     if (parser_->get().method() != http::verb::head) response_ += body;
     asio::async_write(socket_, asio::buffer(response_), then(&Connection::on_sent));
   }
@@ -171,6 +195,7 @@ class HttpServer::Connection final : public Peer, public std::enable_shared_from
   Socket socket_;
   boost::beast::flat_buffer buffer_;
   std::unique_ptr<Parser> parser_;
+  Route route_;
   std::string response_;
   bool keeps_alive_ = false;
   bool is_streaming_ = false;
@@ -192,9 +217,8 @@ tcp::endpoint loopback_endpoint(const std::string& address) {
   return {asio::ip::make_address(is_named ? "127.0.0.1" : host), parsed->port_number()};
 }
 
-HttpServer::HttpServer(asio::io_context& io, const tcp::endpoint& endpoint, std::string token,
-                       Adapter& adapter)
-    : acceptor_(io, endpoint), token_(std::move(token)), adapter_(adapter) {
+HttpServer::HttpServer(asio::io_context& io, const tcp::endpoint& endpoint, const Site& site)
+    : acceptor_(io, endpoint), site_(site) {
   accept_all(acceptor_, [this](Socket socket) {
     error_code already_closed;
     socket.set_option(tcp::no_delay{true}, already_closed);
@@ -202,9 +226,9 @@ HttpServer::HttpServer(asio::io_context& io, const tcp::endpoint& endpoint, std:
   });
 }
 
-std::string HttpServer::url() const {
+std::string HttpServer::origin() const {
   std::ostringstream url;
-  url << "http://" << acceptor_.local_endpoint() << "/mcp";
+  url << "http://" << acceptor_.local_endpoint();
   return url.str();
 }
 

@@ -9,11 +9,14 @@
 #include "actors/loop.hpp"
 #include "messages/text.hpp"
 #include "transports/frames.hpp"
+#include "transports/server/board_door.hpp"
 #include "transports/server/http_server.hpp"
+#include "transports/server/logging.hpp"
 #include "transports/server/process.hpp"
 #include "transports/server/socket_server.hpp"
 #include "transports/server/tenancy.hpp"
 #include "transports/token.hpp"
+#include "transports/version.hpp"
 
 namespace dibs::server {
 namespace {
@@ -61,9 +64,11 @@ class Server {
     if (!lock) std::_Exit(0);
     const Descriptor signals = catch_stop_signals();
     start(options);
-    if (options.is_in_background) redirect_output(options.store);
+    start_logging(options.store, options.is_in_background);
+    log_info("dibs " + std::string{version} + " serves " + options.worktree.string());
     wait_for_stop(signals, lock, options.store);
     stop();
+    log_info("stopped");
     std::_Exit(has_failed_ ? 1 : 0);
   }
 
@@ -79,16 +84,28 @@ class Server {
                       .store = options.store,
                       .system = &loop_->actors(),
                       .on_failure = [this](const std::string& cause) { on_failure(cause); }});
-    adapter_ = std::make_unique<Adapter>(loop_->actors(), *engine_);
+    adapter_ = std::make_unique<Adapter>(*loop_, *engine_);
+    board_ = std::make_unique<BoardDoor>(
+        loop_->io(), options.store, [this, options]() -> const Site& { return site(options); });
     loop_->run([&] {
       if (options.http) {
-        http_ = std::make_unique<HttpServer>(loop_->io(), *options.http, http_token(options.store),
-                                             *adapter_);
+        http_ = std::make_unique<HttpServer>(loop_->io(), *options.http, site(options));
       }
       socket_ = std::make_unique<SocketServer>(loop_->io(), frames::listen(options.store),
-                                               *adapter_, options.is_in_background, request_stop);
-      if (http_) write_all(announcements.get(), http_->url() + '\n');
+                                               *adapter_, options.is_in_background, request_stop,
+                                               [this] { return board_->open(); });
+      board_->reopen();
+      if (http_) write_all(announcements.get(), http_->origin() + "/mcp\n");
     });
+  }
+
+  /// Made on first use, so that a server with no HTTP makes no token.
+  const Site& site(const Options& options) {
+    if (!site_)
+      site_ = std::make_unique<Site>(Site{*adapter_, http_token(options.store),
+                                          describe_repository(options.worktree),
+                                          [this] { socket_->note_use(); }});
+    return *site_;
   }
 
   void stop() {
@@ -96,13 +113,14 @@ class Server {
       adapter_->detach(socket_->is_being_replaced());
       socket_->stop_accepting();
       if (http_) http_->stop_accepting();
+      board_->close();
     });
     engine_.reset();
     adapter_->flush();
   }
 
   void on_failure(const std::string& cause) {
-    std::fprintf(stderr, "dibs: stopping, because the store failed: %s\n", cause.c_str());
+    log_warning("stopping, because the store failed: " + cause);
     has_failed_ = true;
     request_stop();
   }
@@ -110,7 +128,9 @@ class Server {
   std::unique_ptr<actors::Loop> loop_;
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<Adapter> adapter_;
+  std::unique_ptr<Site> site_;
   std::unique_ptr<HttpServer> http_;
+  std::unique_ptr<BoardDoor> board_;
   std::unique_ptr<SocketServer> socket_;
   std::atomic<bool> has_failed_ = false;
 };

@@ -31,12 +31,4 @@ void leave_starter() {
   ::setsid();
 }
 
-void redirect_output(const std::filesystem::path& store) {
-  const std::filesystem::path file = store / "server.log";
-  const Descriptor log{checked(::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600),
-                               "cannot open " + file.string())};
-  ::dup2(log.get(), STDOUT_FILENO);
-  ::dup2(log.get(), STDERR_FILENO);
-}
-
 }  // namespace dibs::server

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 /// Sets up the server's process. Call these before any thread starts.
 namespace dibs::server {
 
@@ -10,8 +8,5 @@ void prepare_process();
 
 /// Goes on in a child that outlives its starter and that starter's terminal.
 void leave_starter();
-
-/// Sends all further output to the store's log. The starter sees its pipe close.
-void redirect_output(const std::filesystem::path& store);
 
 }  // namespace dibs::server

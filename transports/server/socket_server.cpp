@@ -3,6 +3,7 @@
 #include <boost/asio/write.hpp>
 
 #include "transports/frames.hpp"
+#include "transports/server/logging.hpp"
 
 namespace dibs::server {
 namespace {
@@ -38,6 +39,8 @@ class SocketServer::Connection final : public Peer,
     send({.kind = frames::Kind::notification}, message);
   }
 
+  [[nodiscard]] bool is_behind() const override { return !sending_.empty(); }
+
  private:
   /// Says whether the client keeps to the protocol.
   bool handle_frames() {
@@ -57,6 +60,8 @@ class SocketServer::Connection final : public Peer,
     } else if (header.kind == frames::Kind::payload) {
       caller_.retry = RetryKey{client_id_ + header.slot, header.serial};
       server_.adapter_.deliver({shared_from_this(), header.slot, std::string{frame.body}, caller_});
+    } else if (header.kind == frames::Kind::board) {
+      open_board();
     } else if (header.kind == frames::Kind::make_way && !server_.is_in_background_) {
       send(header, {});
     } else if (header.kind == frames::Kind::make_way || header.kind == frames::Kind::stop) {
@@ -65,9 +70,18 @@ class SocketServer::Connection final : public Peer,
     }
   }
 
+  void open_board() try {
+    send({.kind = frames::Kind::board}, server_.open_board_());
+  } catch (const std::exception& error) {
+    send({.kind = frames::Kind::board, .slot = 1}, error.what());
+  }
+
   void send(frames::Header header, std::string_view body) {
     frames::append(unsent_, header, body);
-    if (unsent_.size() > most_unsent_bytes) return abandon();
+    if (unsent_.size() > most_unsent_bytes) {
+      log_warning("dropped a client that does not read its replies");
+      return abandon();
+    }
     if (sending_.empty()) write();
   }
 
@@ -105,12 +119,14 @@ class SocketServer::Connection final : public Peer,
 };
 
 SocketServer::SocketServer(asio::io_context& io, Descriptor listener, Adapter& adapter,
-                           bool is_in_background, std::function<void()> stop)
+                           bool is_in_background, std::function<void()> stop,
+                           std::function<std::string()> open_board)
     : acceptor_(io, Protocol{}, listener.release()),
       idle_(io),
       adapter_(adapter),
       is_in_background_(is_in_background),
-      stop_(std::move(stop)) {
+      stop_(std::move(stop)),
+      open_board_(std::move(open_board)) {
   count_clients(0);
   accept_all(acceptor_, [this](Socket socket) {
     count_clients(1);
@@ -120,6 +136,7 @@ SocketServer::SocketServer(asio::io_context& io, Descriptor listener, Adapter& a
 
 void SocketServer::count_clients(int change) {
   clients_ += change;
+  adapter_.metrics().connections += change;
   idle_.cancel();
   if (clients_ > 0 || !is_in_background_) return;
   idle_.expires_after(idle_lifetime);

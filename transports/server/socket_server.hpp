@@ -13,8 +13,11 @@ class SocketServer {
  public:
   /// In the background it makes way for `dibs serve`, and stops after ten minutes without a client.
   SocketServer(boost::asio::io_context& io, Descriptor listener, Adapter& adapter,
-               bool is_in_background, std::function<void()> stop);
+               bool is_in_background, std::function<void()> stop,
+               std::function<std::string()> open_board);
 
+  /// Puts off the end of an idle server.
+  void note_use() { count_clients(0); }
   void stop_accepting() { acceptor_.close(); }
   /// Whether it was stopped to make way for another server.
   [[nodiscard]] bool is_being_replaced() const { return is_being_replaced_; }
@@ -29,6 +32,7 @@ class SocketServer {
   Adapter& adapter_;
   bool is_in_background_;
   std::function<void()> stop_;
+  std::function<std::string()> open_board_;
   int clients_ = 0;
   bool is_being_replaced_ = false;
 };

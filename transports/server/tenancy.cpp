@@ -28,7 +28,7 @@ Descriptor try_lock(const fs::path& store) {
   checked(result, failure);
   checked(::ftruncate(lock.get(), 0), failure);
   write_all(lock.get(), std::to_string(::getpid()) + '\n');
-  publish_version(store);
+  publish_version(store, version);
   return lock;
 }
 
@@ -42,6 +42,10 @@ Descriptor take_over(const fs::path& store, bool replaces_any) {
     const Descriptor socket = frames::connect(store);
     if (socket ? !replaces_any && !is_older(serving_version(store), version) : !has_asked)
       return Descriptor{};
+    if (socket && is_older(version, serving_version(store)))
+      throw std::runtime_error("this is dibs " + std::string{version} + ", and dibs " +
+                               serving_version(store) +
+                               " serves this repository. Use the newer one.");
     has_asked = true;
     std::string frame;
     frames::append(frame, {.kind = frames::Kind::make_way});

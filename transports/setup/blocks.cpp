@@ -9,7 +9,7 @@
 namespace dibs::setup {
 
 std::string with_line_ends_of(std::string_view text, std::string lines) {
-  if (text.find("\r\n") != std::string_view::npos)
+  if (text.substr(0, text.find('\n') + 1).ends_with("\r\n"))
     boost::algorithm::replace_all(lines, "\n", "\r\n");
   return lines;
 }

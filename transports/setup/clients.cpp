@@ -104,6 +104,7 @@ Client claude() {
                       {"PostToolUseFailure", "Bash"},
                       {"UserPromptSubmit", ""},
                       {"Stop", ""},
+                      {"StopFailure", ""},
                       {"SubagentStop", ""},
                       {"SessionEnd", ""}};
   return {"claude",
@@ -122,13 +123,13 @@ Client codex() {
                       {"Stop", ""},
                       {"SubagentStop", ""},
                       {"SessionEnd", ""}};
-  return {
-      "codex",
-      {"codex"},
-      ".codex",
-      {codex_server(), json_share(".codex/hooks.json", grouped_hooks(events)),
-       instructions("AGENTS.md")},
-      "Codex: trust the project, and approve the hooks under /hooks. Until then it skips them."};
+  return {"codex",
+          {"codex"},
+          ".codex",
+          {codex_server(), json_share(".codex/hooks.json", grouped_hooks(events)),
+           instructions("AGENTS.md")},
+          "Codex: trust the project, and approve the hooks under /hooks. Until then it skips them "
+          "silently."};
 }
 
 Client cursor() {
@@ -161,7 +162,7 @@ Client gemini() {
           {"gemini"},
           ".gemini",
           {json_share(".gemini/settings.json", entries), instructions("GEMINI.md")},
-          "Gemini CLI: start it anew, and trust the folder."};
+          "Gemini CLI: start it anew at the top of the repository, and trust the folder."};
 }
 
 Client vscode() {

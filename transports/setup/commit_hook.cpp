@@ -57,8 +57,14 @@ fs::path place_aside(const fs::path& hook) {
   return hook.string() + ".before-dibs";
 }
 
+fs::path namesake_of(const fs::path& hook) {
+  return hook.parent_path() / "before-dibs" / hook.filename();
+}
+
 std::string commit_hook_wrapper() {
-  return add_guard("") + "if [ -x \"$0.before-dibs\" ]; then exec \"$0.before-dibs\" \"$@\"; fi\n";
+  return add_guard("") + R"sh(hook=$(dirname "$0")/before-dibs/pre-commit
+if [ -x "$hook" ]; then exec "$hook" "$@"; fi
+)sh";
 }
 
 }  // namespace dibs::setup

@@ -12,6 +12,8 @@ Share commit_hook(const std::filesystem::path& worktree);
 /// `commit_hook_wrapper` calls it.
 bool takes_shell_lines(const std::filesystem::path& hook);
 std::filesystem::path place_aside(const std::filesystem::path& hook);
+/// A link to it under its old name, since some hooks act on the name that they are run by.
+std::filesystem::path namesake_of(const std::filesystem::path& hook);
 std::string commit_hook_wrapper();
 
 }  // namespace dibs::setup

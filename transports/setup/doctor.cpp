@@ -65,14 +65,15 @@ std::string check_client(const Client& client, const fs::path& top) {
                 !is_set(read_file(top / settings).value_or(""), "disableAllHooks"),
             settings.string() + " sets disableAllHooks. Take that out.");
   }
-  return fmt::format("set up. What dibs cannot see is this step. {}", client.first_step);
+  return fmt::format("set up. {}", client.first_step);
 }
 
 std::string check_commit_guard(const fs::path& top) {
   const Share share = commit_hook(top);
   const std::string script = read_file(share.file).value_or("");
   require(share.add(script) == script,
-          share.file.string() + " does not call dibs. Run `dibs init`.");
+          share.file.string() +
+              " does not call dibs. Run `dibs init`, which adds the lines or prints them.");
   require(::access(share.file.c_str(), X_OK) == 0,
           share.file.string() + " is not executable. Run chmod +x on it.");
   return share.file;
@@ -94,6 +95,13 @@ std::string check_edit_guard(const analysis::Location& location) {
   ::setenv("DIBS_STORE", location.store.c_str(), 1);
   ::setenv("CLAUDE_PROJECT_DIR", location.worktree.c_str(), 1);
   ::unsetenv("DIBS_AGENT");
+  // The guard lets an ignored file pass, and some repositories ignore all that they do not list.
+  std::string file = "dibs-doctor";
+  if (!analysis::run_git(location.worktree, {{"check-ignore", file}, {}, 1}).empty()) {
+    for (const std::string& tracked :
+         analysis::list_from_git(location.worktree, {{"ls-files", "-z"}}))
+      file = tracked;
+  }
   const auto fire = [&, run = random_number()](int agent, const char* event) {
     FILE* hook = ::popen(fmt::format("({}) >/dev/null 2>&1", hook_command).c_str(), "w");
     require(hook != nullptr, "sh cannot be started.");
@@ -101,7 +109,7 @@ std::string check_edit_guard(const analysis::Location& location) {
                                {"session_id", fmt::format("doctor-{}-{}", run, agent)},
                                {"cwd", location.worktree.native()},
                                {"tool_name", "Write"},
-                               {"tool_input", json::object{{"file_path", "dibs-doctor"}}}};
+                               {"tool_input", json::object{{"file_path", file}}}};
     write_all(::fileno(hook), json::serialize(payload));
     const int status = ::pclose(hook);
     return WEXITSTATUS(status);

@@ -101,6 +101,9 @@ void Installer::add_commit_guard() {
     if (is_there(place_aside(hook))) throw std::runtime_error("it is in the way");
     move(hook, place_aside(hook));
     change(hook, std::nullopt, commit_hook_wrapper());
+    if (is_dry_run_ || is_there(namesake_of(hook))) return;
+    fs::create_directory(namesake_of(hook).parent_path());
+    fs::create_symlink(".." / place_aside(hook).filename(), namesake_of(hook));
   });
 }
 
@@ -108,7 +111,10 @@ void Installer::remove_commit_guard() {
   const Share share = commit_hook(location_.worktree);
   const bool is_wrapper =
       is_there(place_aside(share.file)) && read_file(share.file) == commit_hook_wrapper();
-  is_wrapper ? move(place_aside(share.file), share.file) : remove(share);
+  if (!is_wrapper) return remove(share);
+  move(place_aside(share.file), share.file);
+  if (!is_dry_run_ && fs::remove(namesake_of(share.file)))
+    fs::remove(namesake_of(share.file).parent_path());
 }
 
 void Installer::attempt(const fs::path& file,

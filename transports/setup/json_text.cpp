@@ -109,25 +109,29 @@ class Document {
   }
 
   void erase(Lineage lineage) {
-    while (lineage.size() > 2 &&
-           is_all_of(*lineage[lineage.size() - 2].first, lineage.back().second))
+    while (lineage.size() > 2 && is_all_of(*lineage[lineage.size() - 2].first, lineage.back()))
       lineage.pop_back();
     const auto& [value, key] = lineage.back();
     std::size_t start = value->getOffsetStart();
     if (!key.empty()) start = text_.rfind('"' + key + '"', start - 1);
     if (start == std::string::npos)
       throw std::runtime_error('"' + key + "\" is spelled with escapes");
-    start = text_.find_last_not_of(blanks, start - 1) + 1;
     const std::size_t limit = value->getOffsetLimit();
-    const std::size_t next = text_.find_first_not_of(blanks, limit);
+    const std::size_t next = next_token(limit);
     const bool has_comma = text_[next] == ',';
     std::size_t previous = 0;
     for (const Json::Value& sibling : *lineage[lineage.size() - 2].first) {
       if (sibling.getOffsetLimit() <= value->getOffsetStart())
         previous = std::max<std::size_t>(previous, sibling.getOffsetLimit());
     }
-    text_.erase(start, (has_comma ? next + 1 : limit) - start);
-    if (!has_comma && previous > 0) text_.erase(text_.find(',', previous), 1);
+    if (has_comma) text_.erase(next, 1);
+    // Its line goes too, if nothing else is on it.
+    const bool ends_line =
+        std::string_view{"\r\n"}.find(text_[text_.find_first_not_of(" \t", limit)]) !=
+        std::string_view::npos;
+    start = text_.find_last_not_of(ends_line ? blanks : " \t", start - 1) + 1;
+    text_.erase(start, limit - start);
+    if (!has_comma && previous > 0) text_.erase(next_token(previous), 1);
     reread();
   }
 
@@ -159,8 +163,22 @@ class Document {
   }
 
   /// Whether `holder` means nothing without this child: a group is nothing without its hooks.
-  static bool is_all_of(const Json::Value& holder, const std::string& child) {
-    return holder.size() == 1 || child == "hooks";
+  [[nodiscard]] bool is_all_of(const Json::Value& holder, const Lineage::value_type& child) const {
+    const auto has_comment = [&](std::size_t from, std::size_t to) {
+      return text_.find('/', from) < to;
+    };
+    return child.second == "hooks" ||
+           (holder.size() == 1 &&
+            !has_comment(holder.getOffsetStart(), child.first->getOffsetStart()) &&
+            !has_comment(child.first->getOffsetLimit(), holder.getOffsetLimit()));
+  }
+
+  /// Past blanks and comments.
+  [[nodiscard]] std::size_t next_token(std::size_t from) const {
+    const std::size_t at = text_.find_first_not_of(blanks, from);
+    if (text_[at] != '/') return at;
+    return next_token(text_[at + 1] == '/' ? text_.find_first_of("\r\n", at)
+                                           : text_.find("*/", at + 2) + 2);
   }
 
   [[nodiscard]] std::string indent_unit() const {
@@ -197,6 +215,10 @@ std::string remove_entries(std::string text, const std::vector<JsonEntry>& entri
   for (const JsonEntry& entry : entries) {
     const Lineage lineage = document.trace(entry);
     if (entry.is_needed_by_all || !Document::reaches(lineage, entry)) continue;
+    // A server that differs from ours is the user's own.
+    if (std::string complaint;
+        !entry.is_hook && parse(json::serialize(entry.value), complaint) != *lineage.back().first)
+      continue;
     document.erase(lineage);
     has_changed = true;
   }

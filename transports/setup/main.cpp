@@ -41,7 +41,7 @@ int init(const analysis::Location& location, bool is_dry_run,
     for (const Share& share : client.shares) installer.add(share);
   }
   installer.add_commit_guard();
-  if (!installer.has_changed() && !installer.has_failed()) fmt::print("Already set up.\n");
+  if (!installer.has_changed() && !installer.has_failed()) fmt::print("Nothing to change.\n");
   if (installer.has_changed() && !is_dry_run) {
     fmt::print("\nCommit the settings, so that other worktrees get them too.\n");
     for (const Client& client : clients) fmt::print("{}\n", client.first_step);
@@ -78,6 +78,8 @@ int run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  // An agent's shell may override core.hooksPath, and what counts is the repository's own.
+  ::unsetenv("GIT_CONFIG_COUNT");
   try {
     return dibs::setup::run({argv + 1, argv + argc});
   } catch (const std::exception& error) {

@@ -1,0 +1,15 @@
+# The board's page and its layout library, as string constants for transports/board/assets.cpp.
+set(board ${PROJECT_BINARY_DIR}/board)
+dibs_npm_install(transports/board ${board})
+configure_file(${board}/node_modules/@dagrejs/dagre/dist/dagre.esm.js ${board}/dagre.js COPYONLY)
+
+set(page transports/board/page)
+file(GLOB files CONFIGURE_DEPENDS ${page}/*.html ${page}/*.css ${page}/*.js ${page}/*.svg)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+set(rows "")
+foreach(file IN LISTS files ITEMS ${board}/dagre.js)
+  get_filename_component(name ${file} NAME)
+  file(READ ${file} text)
+  string(APPEND rows "{\"/${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/transports/board/files.inc @ONLY CONTENT "@rows@")
