@@ -15,7 +15,7 @@
  * @property {string} [expiresAt]
  * @property {boolean} [ownerGone]
  * @property {boolean} [isAutomatic]
- * @property {string} [waitsFor] The waiter just ahead, or else a holder.
+ * @property {string} [waitsFor] An intent that blocks it: a waiter ahead, or a holder.
  * @property {string[]} [contested] The files that it queued for.
  */
 

@@ -25,7 +25,7 @@ import { agent, badge, branch, card, code, empty, Filter, note, some, text } fro
  * @property {string} purpose
  * @property {string} createdAt
  * @property {string} [closedAt]
- * @property {{allowed_files: string[], allowed_related?: string[], forbidden?: string[]}} scope
+ * @property {{allowedFiles: string[], allowedRelated?: string[], forbidden?: string[]}} scope
  * @property {Verdict} [verdict]
  */
 /**
@@ -59,7 +59,7 @@ export async function load() {
 
 export function render() {
   const matching = changes.filter((it) =>
-    filter.accepts(() => [it.intentId, it.agent, it.purpose, outcome(it).label, it.verdict?.receipt?.receipt_id, ...it.scope.allowed_files]));
+    filter.accepts(() => [it.intentId, it.agent, it.purpose, outcome(it).label, it.verdict?.receipt?.receipt_id, ...it.scope.allowedFiles]));
   const list = changes.length
     ? [...some('changes', matching, 25, renderChange), !matching.length && note('Nothing matches the filter.'),
       changes.length === MOST_CHANGES && note(`These are the newest ${MOST_CHANGES}. `, code('dibs receipt export'), ' prints every receipt.')]
@@ -104,7 +104,7 @@ function details({ intentId, scope, verdict, status }) {
     ? [h('dt', {}, term), h('dd', {}, some(`${intentId} ${term}`, items, 10, (item) => h('div', {}, draw(item))))]
     : [];
   return [
-    ...entry('Scope', [...scope.allowed_files, ...(scope.allowed_related ?? [])], code),
+    ...entry('Scope', [...scope.allowedFiles, ...(scope.allowedRelated ?? [])], code),
     ...entry('Outside the scope', verdict?.scope_check?.unexpected_files, code),
     ...entry('Forbidden', verdict?.scope_check?.forbidden_touched, code),
     ...(receipt ? entry('Files', receipt.files, renderFile) : entry('Files', verdict?.scope_check?.actual_changed_files, code)),

@@ -18,7 +18,7 @@ import { agent, note, text } from './widgets.js';
  * @property {(id: string) => void} choose
  */
 
-const BOX = { width: 164, height: 50 };
+const BOX = { width: 168, height: 62 };
 const ZOOMS = [0.4, 0.55, 0.7, 0.85, 1, 1.2];
 const LEAST_READABLE_ZOOM = 0.8;
 
@@ -93,7 +93,7 @@ function node(task, { x, y }, layout, { tasks, focus, chosen, choose }) {
     'aria-pressed': String(task === chosen),
     onclick: () => choose(task.id),
   },
-  h('span.clip', {}, text(task.name)),
+  h('span.name', {}, text(task.name)),
   h('small', {}, h('span.status', {}, label), task.assignedTo && agent(task.assignedTo),
     undrawn > 0 && h('span.aside', { title: 'Links to tasks that are not drawn' }, `+${undrawn}`)));
 }

@@ -70,7 +70,14 @@ function content(view) {
   if (connection === 'unauthorized') {
     return empty('This page needs its token', 'Run ', code('dibs board'), ' in your repository, and open the address that it prints.');
   }
-  return loaded.has(view) ? view.render() : !fault && connection !== 'offline' && h('p.loading', {}, 'Loading…');
+  if (!loaded.has(view)) return !fault && connection !== 'offline' && h('p.loading', {}, 'Loading…');
+  try {
+    return view.render();
+  } catch (error) {
+    // A fault in one view must not pass for a lost server, or take the others with it.
+    reportError(error);
+    return empty('This view could not be drawn', "The browser's console has the reason.");
+  }
 }
 
 function trouble() {

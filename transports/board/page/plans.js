@@ -119,7 +119,7 @@ function wholePlan(drawn) {
 function taskRow(task) {
   const { tone, label } = STATUSES[task.status];
   return h('button.task-row', { key: task.id, onclick: () => choose(task.id), 'aria-pressed': String(task.id === chosenTaskId) },
-    h('span.clip', { title: task.name }, text(task.name)), task.assignedTo && agent(task.assignedTo), badge(label, tone));
+    h('span.name', { title: task.name }, text(task.name)), task.assignedTo && agent(task.assignedTo), badge(label, tone));
 }
 
 /** @param {Task} task */

@@ -1,53 +1,59 @@
-// The paths that are held, as a tree.
+// The paths that are held, as a tree. A folder is worked out only once it is opened.
 
 import { h } from './dom.js';
-import { byName, number } from './format.js';
+import { byName, groupBy, number } from './format.js';
 import { agent, branch, code, some } from './widgets.js';
 
-/** @typedef {{children: Map<string, Tree>, holders: Set<string>, size: number, sorted?: [string, Tree][]}} Tree */
+// With more paths than this, folders start shut.
+const FEW_PATHS = 30;
 
-// A folder with more paths than this starts shut.
-const SMALL_FOLDER = 30;
+export class Tree {
+  /** @type {Tree[] | undefined} */
+  #children;
 
-/** @returns {Tree} */
-const sprout = () => ({ children: new Map(), holders: new Set(), size: 0 });
-
-/** `size` counts the distinct paths at or under a node. @param {import('./api.js').Span[]} intents */
-export function growTree(intents) {
-  const root = sprout();
-  for (const { files, environmentId, agent: holder } of intents) {
-    for (const path of files) {
-      const names = path.match(/[^/]+\/?/g) ?? [path];
-      const trail = [root];
-      let node = root;
-      for (const name of environmentId ? [`${environmentId}: `, ...names] : names) {
-        const child = node.children.get(name) ?? sprout();
-        node.children.set(name, child);
-        trail.push((node = child));
+  /** @param {import('./api.js').Span[]} intents */
+  static of(intents) {
+    /** @type {Map<string, string[]>} */
+    const holdersByPath = new Map();
+    for (const { files, environmentId, agent: holder } of intents) {
+      for (const file of files) {
+        const path = environmentId ? `(${environmentId})/${file}` : file;
+        if (!holdersByPath.get(path)?.push(holder)) holdersByPath.set(path, [holder]);
       }
-      if (!node.holders.size) for (const step of trail) step.size += 1;
-      node.holders.add(holder);
     }
+    return new Tree('', [...holdersByPath.keys()], holdersByPath);
   }
-  return root;
+
+  /** @param {string} path @param {string[]} held The held paths at or under it. @param {Map<string, string[]>} holdersByPath */
+  constructor(path, held, holdersByPath) {
+    this.path = path;
+    this.held = held;
+    this.holdersByPath = holdersByPath;
+    this.isLeaf = held.length === 1 && held[0] === path;
+  }
+
+  /** Folders first. @returns {Tree[]} */
+  get children() {
+    const nextStep = (/** @type {string} */ path) => path.slice(0, path.indexOf('/', this.path.length) + 1 || undefined);
+    return (this.#children ??= [...groupBy(this.held.filter((path) => path !== this.path), nextStep)]
+      .map(([path, held]) => new Tree(path, held, this.holdersByPath))
+      .sort((a, b) => Number(a.isLeaf) - Number(b.isLeaf) || byName(a.path, b.path)));
+  }
 }
 
 /** @param {Tree} root */
-export const renderTree = (root) => h('div.tree', {}, level(root, '', root.size <= SMALL_FOLDER));
+export const renderTree = (root) => h('div.tree', {}, level(root, root.held.length <= FEW_PATHS));
 
-/** @param {Tree} parent @param {string} prefix @param {boolean} startsOpen @returns {import('./dom.js').Child[]} */
-function level(parent, prefix, startsOpen) {
-  const isFile = (/** @type {Tree} */ node) => Number(!node.children.size);
-  parent.sorted ??= [...parent.children].sort(([a, x], [b, y]) => isFile(x) - isFile(y) || byName(a, b));
-  return some(`tree ${prefix}`, parent.sorted, SMALL_FOLDER, ([name, node]) => {
-    const holders = [...node.holders];
+/** @param {Tree} parent @param {boolean} startsOpen @returns {import('./dom.js').Child[]} */
+function level(parent, startsOpen) {
+  return some(`tree ${parent.path}`, parent.children, FEW_PATHS, (node) => {
+    const holders = [...new Set(node.holdersByPath.get(node.path))];
     const row = [
-      h('span.clip', { title: prefix + name }, code(name)),
+      h('span.clip', { title: node.path }, code(node.path.slice(parent.path.length))),
       h('span.holders', {}, holders.slice(0, 2).map(agent), holders.length > 2 && `+${number(holders.length - 2)}`,
-        !holders.length && h('span.aside', {}, number(node.size))),
+        !holders.length && h('span.aside', {}, number(node.held.length))),
     ];
-    if (isFile(node)) return h('div.leaf', { key: name }, row);
-    const isOnlyChild = parent.children.size === 1;
-    return branch(`tree ${prefix}${name}`, row, () => level(node, prefix + name, startsOpen), startsOpen || isOnlyChild);
+    if (node.isLeaf) return h('div.leaf', { key: node.path }, row);
+    return branch(`tree ${node.path}`, row, () => level(node, startsOpen), startsOpen || parent.children.length === 1);
   });
 }

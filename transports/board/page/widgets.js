@@ -24,8 +24,9 @@ export const badge = (label, tone = '') => h('span.badge', { class: tone }, labe
 
 /** A name, with a colour that is the same in every view. @param {string} name */
 export function agent(name) {
-  let hue = 0;
-  for (const letter of name) hue = (hue * 31 + (letter.codePointAt(0) ?? 0) * 47) % 360;
+  let hash = 0x811c9dc5;
+  for (const letter of name) hash = Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 0x01000193);
+  const hue = (hash >>> 0) % 360;
   return h('span.agent', { title: name }, h('i', { style: { background: `oklch(68% 0.13 ${hue})` } }), text(name));
 }
 
