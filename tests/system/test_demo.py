@@ -19,9 +19,9 @@ from support.processes import eventually, servers_using
 from binary import DIBS
 
 
-def run_demo(**variables):
-    return subprocess.run([sys.executable, DEMO / "main.py"], env=os.environ | variables,
-                          capture_output=True, encoding="utf-8", timeout=120)
+def run_demo(*options, **variables):
+    return subprocess.run([sys.executable, DEMO / "main.py", *options], env=os.environ | variables,
+                          stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=120)
 
 
 class DemoTest(unittest.TestCase):
@@ -83,3 +83,13 @@ class DemoTest(unittest.TestCase):
         demo = run_demo(DIBS=missing)
         self.assertEqual(demo.returncode, 1)
         self.assertIn(missing, demo.stderr)
+
+
+class BoardDemoTest(unittest.TestCase):
+    def test_it_prints_the_address_plays_to_the_end_and_leaves_nothing_behind(self):
+        scratch_space = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        demo = run_demo("--board", "--no-open", "--speed=100", TMPDIR=str(scratch_space))
+        self.assertEqual((demo.returncode, demo.stderr), (0, ""))
+        self.assertRegex(demo.stdout, r"(?s)http://127\.0\.0\.1:\d+/#token=.*violated.*accepted")
+        self.assertIn("Write release notes", demo.stdout)
+        self.assertEqual(list(scratch_space.iterdir()), [])
