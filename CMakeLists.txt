@@ -46,11 +46,15 @@ file(GLOB sources CONFIGURE_DEPENDS transports/server/*.cpp)
 include(cmake/board.cmake)
 add_executable(dibs-server ${sources} transports/board/assets.cpp)
 target_include_directories(dibs-server PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(dibs-server PRIVATE mimalloc dibs_transports dibs::engine caf Boost::url OpenSSL::Crypto
+target_link_libraries(dibs-server PRIVATE $<$<NOT:$<BOOL:${DIBS_SANITIZE}>>:mimalloc> dibs_transports dibs::engine caf Boost::url OpenSSL::SSL
                                           spdlog::spdlog)
 
 add_executable(dibs-receipts transports/receipts/main.cpp)
 target_link_libraries(dibs-receipts PRIVATE dibs_analysis)
+
+file(GLOB sources CONFIGURE_DEPENDS transports/remote/*.cpp)
+add_executable(dibs-remote ${sources})
+target_link_libraries(dibs-remote PRIVATE dibs_transports Boost::url OpenSSL::SSL)
 
 file(GLOB sources CONFIGURE_DEPENDS transports/setup/*.cpp)
 add_executable(dibs-setup ${sources})
@@ -60,10 +64,10 @@ file(GLOB sources CONFIGURE_DEPENDS transports/cli/*.cpp)
 add_executable(dibs ${sources})
 target_link_libraries(dibs PRIVATE dibs_transports CLI11::CLI11)
 # They use nothing of RocksDB, and must not load it.
-foreach(program dibs dibs-receipts dibs-setup)
+foreach(program dibs dibs-receipts dibs-remote dibs-setup)
   target_link_options(${program} PRIVATE LINKER:--as-needed)
 endforeach()
-add_dependencies(dibs dibs-server dibs-receipts dibs-setup)
+add_dependencies(dibs dibs-server dibs-remote dibs-receipts dibs-setup)
 
 include(cmake/packaging.cmake)
 

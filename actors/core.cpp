@@ -15,6 +15,7 @@
 #include "messages/tools/admit.hpp"
 #include "rules/help.hpp"
 #include "rules/status.hpp"
+#include "rules/visitors.hpp"
 
 namespace dibs::actors {
 
@@ -36,7 +37,7 @@ Core::Core(EngineOptions options) : options_(std::move(options)) {
   persistence::Snapshot snapshot;
   store_ = std::make_unique<persistence::Store>(
       persistence::Store::Options{location.store, options_.on_failure, options_.storage_environment,
-                                  dispatch, [this] { feed_->wake(); }},
+                                  dispatch, [this] { feed_->wake(); }, options_.stepper},
       clock().now(), snapshot);
   commons_.last_intent_id = snapshot.checkpoint.last_intent_id;
   commons_.last_fence = snapshot.checkpoint.last_fence;
@@ -89,6 +90,9 @@ void Core::route(const rules::RequestRef& request) {
 Result<bool> Core::admit(rules::Request& request) const {
   Caller& caller = request.caller;
   if (auto problem = tools::check_bounds(request.command)) return *problem;
+  if (auto problem =
+          caller.visitor ? rules::admit_visitor(request.command, *caller.visitor) : Problem{})
+    return *problem;
   caller.retry = tools::retry_key(request.command, caller);
   guards_->identify(request.command, caller);
   place(caller);
@@ -105,6 +109,10 @@ Result<bool> Core::admit(rules::Request& request) const {
 }
 
 void Core::place(Caller& caller) const {
+  if (caller.visitor) {
+    caller.worktree_key = analysis::worktree_key(caller.visitor->place);
+    return;
+  }
   caller.worktree_key = analysis::worktree_key(worktree_of(caller));
   caller.checkout = handover_->checkout_of(worktree_of(caller), caller.worktree_key);
 }
@@ -219,6 +227,7 @@ void Core::stop() {
   is_stopping_ = true;
   router_->end_waits();
   feed_->end_waits();
+  if (stepper() != nullptr) stepper()->run_until_idle();
   for (std::size_t calls = calls_in_flight_; calls > 0; calls = calls_in_flight_) {
     calls_in_flight_.wait(calls);
   }

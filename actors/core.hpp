@@ -53,6 +53,7 @@ class Core {
   [[nodiscard]] const std::filesystem::path& worktree_of(const Caller& caller) const {
     return caller.worktree ? *caller.worktree : worktree_;
   }
+  [[nodiscard]] Stepper* stepper() const { return options_.stepper; }
   Clock& clock() { return *options_.clock; }
 
  private:

@@ -18,6 +18,8 @@ class Env;
 
 namespace dibs {
 
+class Stepper;
+
 namespace actors {
 class Core;
 }
@@ -43,6 +45,8 @@ struct EngineOptions {
   std::function<void(const std::string& cause)> on_failure;
   /// Replaces RocksDB's environment, to inject faults.
   rocksdb::Env* storage_environment = nullptr;
+  /// Runs all that the engine would do on threads of its own, for a simulation.
+  Stepper* stepper = nullptr;
 };
 
 /// dibs inside a program. Every method is safe on any thread, and none blocks. A reply comes only

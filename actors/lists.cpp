@@ -59,7 +59,8 @@ Outcome answer_list(const rules::Request& request, persistence::History& history
   const ListIntents filters = filters_of(request.command);
   Outcome outcome{page_of_intents(history, filters, roster, now)};
   if (const auto& agent = filters.claimed_by;
-      agent && roster.is_own_channel(*agent, request.caller.session)) {
+      agent && request.caller.may_act_as(*agent) &&
+      roster.is_own_channel(*agent, request.caller.session)) {
     outcome.notices = roster.take_notices(*agent);
   }
   return outcome;

@@ -96,6 +96,10 @@ class Narrator {
     return LogEntry{.intent_id = event.holder, .agent = event.agent, .files = {event.path}};
   }
 
+  std::optional<LogEntry> operator()(const HistoryPruned& event) const {
+    return LogEntry{.description = "before " + format_time(event.before)};
+  }
+
   std::optional<LogEntry> operator()(const CallRemembered& /*event*/) const { return std::nullopt; }
   std::optional<LogEntry> operator()(const SilenceNoted& /*event*/) const { return std::nullopt; }
 
@@ -135,6 +139,7 @@ LogPage page_of_log(persistence::History& history, const ReadLog& call) {
   LogPage page{.after = first, .last = history.sequence()};
   if (call.only_position) return {.after = page.last, .last = page.last};
   PageFiller filler{page.events, limits::page_items};
+  std::uint64_t scanned = 0;
   history.events_after(first, [&](const Event& event, std::uint64_t sequence) {
     page.after = sequence;
     if (auto entry = Narrator{history}(event);
@@ -142,7 +147,7 @@ LogPage page_of_log(persistence::History& history, const ReadLog& call) {
       entry->sequence = sequence;
       filler.add(std::move(*entry));
     }
-    return !filler.is_full() && sequence - first < most_scanned;
+    return !filler.is_full() && ++scanned < most_scanned;
   });
   return page;
 }

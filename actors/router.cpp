@@ -101,6 +101,11 @@ void Router::end_waits() {
 void Router::end_environments() {
   std::unique_lock lock{mutex_};
   broadcast<End>();
+  if (Stepper* stepper = core_.stepper()) {
+    lock.unlock();
+    stepper->run_until_idle();
+    lock.lock();
+  }
   ended_.wait(lock, [this] { return running_ == 0; });
   environments_.clear();
 }

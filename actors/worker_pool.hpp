@@ -6,15 +6,18 @@
 #include <mutex>
 #include <thread>
 #include <vector>
+#include "persistence/stepper.hpp"
 
 namespace dibs::actors {
 
 /// Threads for work that blocks, started as they are needed. Its destructor lets them finish.
 class WorkerPool {
  public:
-  explicit WorkerPool(std::size_t most_threads) : most_threads_(most_threads) {}
+  WorkerPool(std::size_t most_threads, Stepper* stepper)
+      : most_threads_(most_threads), stepper_(stepper) {}
 
   ~WorkerPool() {
+    if (stepper_ != nullptr) stepper_->run_until_idle();
     {
       const std::lock_guard lock{mutex_};
       is_ending_ = true;
@@ -27,6 +30,7 @@ class WorkerPool {
   WorkerPool& operator=(const WorkerPool&) = delete;
 
   void post(std::function<void()> job) {
+    if (stepper_ != nullptr) return stepper_->post(std::move(job));
     const std::lock_guard lock{mutex_};
     jobs_.push_back(std::move(job));
     if (idle_ < jobs_.size() && threads_.size() < most_threads_)
@@ -49,6 +53,7 @@ class WorkerPool {
   }
 
   std::size_t most_threads_;
+  Stepper* stepper_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<std::function<void()>> jobs_;

@@ -1,6 +1,7 @@
 #include "analysis/workspace.hpp"
 
 #include "analysis/facts/extract.hpp"
+#include "analysis/git/git.hpp"
 #include "analysis/parallel.hpp"
 #include "messages/limits.hpp"
 #include "messages/text.hpp"
@@ -134,7 +135,7 @@ std::vector<Finding> Workspace::findings(const Comparison& comparison) {
     if (finding.expected_path.empty()) continue;
     for (const char* ending : endings) expected.push_back(finding.expected_path + ending);
   }
-  const HashSet<std::string> ignored = worktree_.ignored_among(expected);
+  const HashSet<std::string> ignored = ignored_among(worktree_.top(), expected);
   std::vector<Finding> findings;
   for (const RawFinding& finding : raw) {
     const auto is_ignored = [&](const char* ending) {

@@ -1,6 +1,6 @@
 # `cmake --install` and `cpack`. The programs are one component, and the library another.
 set(documents share/doc/dibs)
-install(TARGETS dibs dibs-server dibs-receipts dibs-setup COMPONENT programs)
+install(TARGETS dibs dibs-server dibs-receipts dibs-remote dibs-setup COMPONENT programs)
 
 # The command describes itself.
 set(described ${PROJECT_BINARY_DIR}/package)

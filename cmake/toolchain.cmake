@@ -21,3 +21,10 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+set(DIBS_SANITIZE "" CACHE STRING "The value of -fsanitize, such as address,undefined")
+if(DIBS_SANITIZE)
+  add_compile_options(-O0 -fsanitize=${DIBS_SANITIZE} -fno-sanitize-recover=undefined
+                      -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${DIBS_SANITIZE})
+endif()

@@ -22,6 +22,16 @@ struct RetryKey {
 };
 BOOST_DESCRIBE_STRUCT(RetryKey, (), (slot, call))
 
+/// A caller that may be on another machine. Its token limits it, and its worktree is out of reach.
+struct Visitor {
+  /// The one name that it may act under. Empty if it may only read.
+  std::string agent;
+  /// Tells its worktree from all others.
+  std::string place;
+  /// The top of its worktree, if it has said.
+  std::string top;
+};
+
 /// What a transport knows of a call's sender. An embedding program can leave all of it out.
 struct Caller {
   /// The top of the caller's worktree; by default, the engine's.
@@ -38,6 +48,11 @@ struct Caller {
   std::shared_ptr<const Checkout> checkout;
   /// Set by the engine, if a hook announced the call.
   Identity identity;
+  std::shared_ptr<const Visitor> visitor;
+
+  [[nodiscard]] bool may_act_as(std::string_view agent) const {
+    return !visitor || visitor->agent == agent;
+  }
 };
 
 }  // namespace dibs

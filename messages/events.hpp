@@ -50,8 +50,20 @@ struct EditDenied {
 };
 BOOST_DESCRIBE_STRUCT(EditDenied, (), (at, agent, path, holder))
 
+/// Events about what ended before some time have been taken out of the log. It carries the counters
+/// that they had moved.
+struct HistoryPruned {
+  static constexpr std::string_view event_type = "history_pruned";
+  Instant at;
+  Instant before;
+  std::uint64_t last_intent_id = 0;
+  std::uint64_t last_fence = 0;
+  std::uint64_t last_plan_serial = 0;
+};
+BOOST_DESCRIBE_STRUCT(HistoryPruned, (), (at, before, last_intent_id, last_fence, last_plan_serial))
+
 /// One entry of the journal.
 using Event = std::variant<IntentEvent, CallRemembered, SilenceNoted, PlanChanged, PlanDeleted,
-                           ChangeEvent, EditDenied>;
+                           ChangeEvent, EditDenied, HistoryPruned>;
 
 }  // namespace dibs

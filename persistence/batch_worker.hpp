@@ -6,7 +6,9 @@
 #include <functional>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
+#include "persistence/stepper.hpp"
 
 namespace dibs::persistence {
 
@@ -15,8 +17,10 @@ namespace dibs::persistence {
 template <class Item>
 class BatchWorker {
  public:
-  BatchWorker(const char* name, std::function<void(std::vector<Item>&)> work)
-      : work_(std::move(work)), thread_([this] { run(); }) {
+  BatchWorker(const char* name, std::function<void(std::vector<Item>&)> work, Stepper* stepper)
+      : work_(std::move(work)), stepper_(stepper) {
+    if (stepper != nullptr) return;
+    thread_ = std::thread{[this] { run(); }};
     ::pthread_setname_np(thread_.native_handle(), name);
   }
 
@@ -24,7 +28,7 @@ class BatchWorker {
     std::unique_lock lock{mutex_};
     is_ending_ = true;
     wake(lock);
-    thread_.join();
+    stepper_ == nullptr ? thread_.join() : stepper_->run_until([this] { return !is_wanted_; });
   }
 
   BatchWorker(const BatchWorker&) = delete;
@@ -48,7 +52,12 @@ class BatchWorker {
 
  private:
   void wake(std::unique_lock<std::mutex>& lock) {
-    is_wanted_ = true;
+    if (!std::exchange(is_wanted_, true) && stepper_ != nullptr) {
+      stepper_->post([this] {
+        std::unique_lock turn{mutex_};
+        work(turn);
+      });
+    }
     const bool is_asleep = !is_working_;
     lock.unlock();
     if (is_asleep) changed_.notify_one();
@@ -73,6 +82,7 @@ class BatchWorker {
   }
 
   std::function<void(std::vector<Item>&)> work_;
+  Stepper* stepper_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Item> items_;

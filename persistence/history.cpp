@@ -29,13 +29,13 @@ std::string calls_from(Instant time) {
 History::History(const Database& database)
     : database_(database), intents_(database), plans_(database) {
   if (const auto bytes = database.get(checkpoint_key)) checkpoint_ = decode<Checkpoint>(*bytes);
-  flushed_sequence_ = checkpoint_.sequence;
 }
 
 void History::apply(std::span<const Event> events, std::uint64_t sequence) {
+  unflushed_ += events.size();
   for (const Event& event : events) std::visit([this](const auto& fact) { apply(fact); }, event);
   checkpoint_.sequence = sequence;
-  if (sequence - flushed_sequence_ >= events_per_flush) flush();
+  if (unflushed_ >= events_per_flush) flush();
 }
 
 void History::catch_up(const Database& source) {
@@ -68,6 +68,12 @@ void History::apply(const CallRemembered& call) {
 void History::apply(const PlanChanged& event) {
   plans_.apply(event);
   checkpoint_.last_plan_serial = std::max(checkpoint_.last_plan_serial, event.plan.value);
+}
+
+void History::apply(const HistoryPruned& event) {
+  checkpoint_.last_intent_id = event.last_intent_id;
+  checkpoint_.last_fence = event.last_fence;
+  checkpoint_.last_plan_serial = event.last_plan_serial;
 }
 
 void History::apply(const ChangeEvent& event) {
@@ -104,7 +110,7 @@ const PlanHistory& History::plans() {
 }
 
 void History::flush() {
-  if (flushed_sequence_ == checkpoint_.sequence) return;
+  if (std::exchange(unflushed_, 0) == 0) return;
   rocksdb::WriteBatch batch;
   intents_.flush(batch);
   plans_.flush(batch);
@@ -118,7 +124,6 @@ void History::flush() {
   rocksdb::WriteOptions rebuildable;
   rebuildable.disableWAL = true;
   check(database_->Write(rebuildable, &batch));
-  flushed_sequence_ = checkpoint_.sequence;
 }
 
 void History::clear() {
@@ -128,7 +133,7 @@ void History::clear() {
   // Replayed from the WAL, it would also delete what is written from here on.
   check(database_->Flush({}, database_.history()));
   checkpoint_ = {};
-  flushed_sequence_ = 0;
+  unflushed_ = 0;
 }
 
 void History::flush_calls(rocksdb::WriteBatch& batch) {

@@ -51,6 +51,7 @@ class History {
   void clear();
 
   [[nodiscard]] std::uint64_t sequence() const { return checkpoint_.sequence; }
+  [[nodiscard]] const Checkpoint& checkpoint() const { return checkpoint_; }
   Snapshot snapshot(Instant now);
 
   /// Visits the events that it has followed, from the one after `after`, while `visit` says so.
@@ -86,6 +87,7 @@ class History {
   void apply(const CallRemembered& call);
   void apply(const SilenceNoted& silence) { checkpoint_.last_calls = silence.last_calls; }
   void apply(const PlanChanged& event);
+  void apply(const HistoryPruned& event);
   void apply(const EditDenied& denial) { denials_.push_back(denial); }
   void apply(const ChangeEvent& event);
   void apply(const PlanDeleted& event) { plans_.apply(event); }
@@ -93,7 +95,7 @@ class History {
 
   const Database& database_;
   Checkpoint checkpoint_;
-  std::uint64_t flushed_sequence_ = 0;
+  std::uint64_t unflushed_ = 0;
   IntentHistory intents_;
   PlanHistory plans_;
   ChangeHistory changes_{database_};

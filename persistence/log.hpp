@@ -23,6 +23,11 @@ class Log {
   std::string record_;
 };
 
+/// For a new log that is being filled with some of an old one's events. It has gaps up to
+/// `through`, and nothing is durable until the database is flushed.
+void allow_gaps(const Database& database, Sequence through);
+void place_event(const Database& database, const Event& event, Sequence sequence);
+
 /// Visits the log's events after `after`, in order, while `visit` returns true. Safe on any thread.
 void read_log(const Database& database, Sequence after,
               const std::function<bool(const Event&, Sequence)>& visit);

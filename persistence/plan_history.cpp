@@ -58,8 +58,7 @@ PlanInBrief in_brief(const Database& database, const StoredPlan& plan) {
 
 PlanHistory::Change& PlanHistory::change_to(PlanSerial serial) {
   const auto [place, is_first] = changes_.try_emplace(serial);
-  if (is_first)
-    place->second.plan = decode<StoredPlan>(database_.get(plan_key(serial)).value_or(""));
+  if (is_first) place->second.plan = find(serial);
   return place->second;
 }
 
@@ -109,8 +108,8 @@ void PlanHistory::flush(rocksdb::WriteBatch& batch) {
   changes_.clear();
 }
 
-std::string PlanHistory::id_of(PlanSerial serial) const {
-  return decode<StoredPlan>(database_.get(plan_key(serial)).value_or("")).record.plan_id;
+StoredPlan PlanHistory::find(PlanSerial serial) const {
+  return decode<StoredPlan>(database_.get(plan_key(serial)).value_or(""));
 }
 
 std::string PlanHistory::id_of(PlanSerial serial, TaskIndex task) const {
@@ -118,8 +117,7 @@ std::string PlanHistory::id_of(PlanSerial serial, TaskIndex task) const {
 }
 
 WholePlan PlanHistory::load(PlanSerial serial) const {
-  return {decode<StoredPlan>(database_.get(plan_key(serial)).value_or("")),
-          read_tasks(database_, serial, UINT32_MAX)};
+  return {find(serial), read_tasks(database_, serial, UINT32_MAX)};
 }
 
 std::shared_ptr<WholePlan> PlanHistory::load(std::string_view plan_id) const {

@@ -35,8 +35,9 @@ class PlanHistory {
   void search(const std::vector<PlanStatus>& statuses, PlanSerial newest,
               const std::function<bool(PlanSerial, PlanInBrief)>& visit) const;
 
-  /// These two are empty once the plan is deleted.
-  [[nodiscard]] std::string id_of(PlanSerial serial) const;
+  /// These three are empty once the plan is deleted.
+  [[nodiscard]] StoredPlan find(PlanSerial serial) const;
+  [[nodiscard]] std::string id_of(PlanSerial serial) const { return find(serial).record.plan_id; }
   [[nodiscard]] std::string id_of(PlanSerial serial, TaskIndex task) const;
 
  private:

@@ -134,10 +134,10 @@ class Store::Threads {
   Sequence handed_over_ = 0;
   std::atomic<Sequence> followed_ = 0;
   std::atomic<Sequence> readable_ = 0;
-  std::optional<BatchWorker<HistoryJob>> follower_{std::in_place, "dibs.history",
-                                                   [this](auto& jobs) { follow(jobs); }};
-  std::optional<BatchWorker<Commit>> journal_{std::in_place, "dibs.journal",
-                                              [this](auto& commits) { write(commits); }};
+  std::optional<BatchWorker<HistoryJob>> follower_{
+      std::in_place, "dibs.history", [this](auto& jobs) { follow(jobs); }, options_.stepper};
+  std::optional<BatchWorker<Commit>> journal_{
+      std::in_place, "dibs.journal", [this](auto& commits) { write(commits); }, options_.stepper};
 };
 
 Store::Store(Options options, Instant now, Snapshot& snapshot)

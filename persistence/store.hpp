@@ -4,6 +4,7 @@
 
 #include "persistence/history.hpp"
 #include "persistence/keepsakes.hpp"
+#include "persistence/stepper.hpp"
 
 namespace rocksdb {
 class Env;
@@ -26,6 +27,7 @@ class Store {
     std::function<void(std::function<void()>)> dispatch;
     /// Called on the journal's thread once `read` can see more events.
     std::function<void()> on_append;
+    Stepper* stepper = nullptr;
   };
 
   /// Opens or makes the store, and fills `snapshot` from its history and the log's tail. Throws if

@@ -181,7 +181,8 @@ const std::string* Environment::speaker_of(const Request& request) const {
       return nullptr;
     }
   };
-  return std::visit(speaker, request.command);
+  const std::string* agent = std::visit(speaker, request.command);
+  return agent != nullptr && request.caller.may_act_as(*agent) ? agent : nullptr;
 }
 
 void Environment::add_notices(Answer& answer) {

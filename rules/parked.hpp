@@ -22,11 +22,13 @@ class Parked {
     return first != calls_.end() && first->first.first == key;
   }
 
-  /// The first call on `key` that someone still listens to, or null.
-  [[nodiscard]] RequestRef first_listening(const Key& key) const {
+  /// The first call on `key` that someone who may act as `agent` still listens to, or null.
+  [[nodiscard]] RequestRef first_listening(const Key& key, std::string_view agent) const {
     for (auto it = calls_.lower_bound({key, 0}); it != calls_.end() && it->first.first == key;
          ++it) {
-      if (!it->second.request->caller.listening.stop_requested()) return it->second.request;
+      if (const Caller& caller = it->second.request->caller;
+          !caller.listening.stop_requested() && caller.may_act_as(agent))
+        return it->second.request;
     }
     return nullptr;
   }

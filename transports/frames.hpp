@@ -14,7 +14,8 @@ namespace dibs::frames {
 
 enum class Kind : std::uint16_t {
   /// A client's first frame. `serial` is its random id, `slot` is 1 for a bridge, which agents'
-  /// presence follows, and the body is its worktree.
+  /// presence follows, and the body is its worktree; from another machine, after its name and a
+  /// colon.
   hello = 1,
   /// One MCP payload. The server answers each with the same `slot`, and an empty body for no reply.
   /// A client reuses a slot once it is answered, and resends the same `serial` after a reconnect.

@@ -5,6 +5,7 @@
 #include "messages/text.hpp"
 #include "persistence/descriptor.hpp"
 #include "persistence/files.hpp"
+#include "transports/process.hpp"
 
 namespace dibs {
 
@@ -14,13 +15,14 @@ std::uint64_t random_number() {
   return number;
 }
 
+std::string random_secret() {
+  return fmt::format("{:016x}{:016x}{:016x}", random_number(), random_number(), random_number());
+}
+
 std::string http_token(const std::filesystem::path& store) {
-  const char* chosen = std::getenv("DIBS_TOKEN");
-  if (chosen != nullptr && !trim(chosen).empty()) return std::string{trim(chosen)};
+  if (std::string chosen = variable("DIBS_TOKEN"); !chosen.empty()) return chosen;
   make_store_directory(store);
-  const std::string fresh =
-      fmt::format("{:016x}{:016x}{:016x}\n", random_number(), random_number(), random_number());
-  std::string token{trim(read_or_create(store / "token", fresh))};
+  std::string token{trim(read_or_create(store / "token", random_secret() + '\n'))};
   if (token.empty()) throw std::runtime_error((store / "token").string() + " is empty. Delete it.");
   return token;
 }

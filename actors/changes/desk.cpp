@@ -116,6 +116,13 @@ void Desk::dispatch(const rules::RequestRef& request) {
     return core.finish(*request, {persistence::check_store(core.store().database(), shared_.store,
                                                            request->caller.progress)});
   }
+  if (request->caller.visitor) {
+    return core.finish(
+        *request,
+        {Refusal{Code::wrong_state,
+                 "This tool needs a local worktree, and the server cannot read yours. Use the "
+                 "file_intent and actionPlan tools, or call it on the server's machine."}});
+  }
   const auto top = worktree_for(request->command, core.worktree_of(request->caller), engine);
   if (!top) return core.finish(*request, {top.refusal()});
   request->caller.worktree = std::make_shared<fs::path>(*top);

@@ -42,7 +42,7 @@ class Desk {
   std::mutex mutex_;
   std::map<std::filesystem::path, std::function<void(WorkspaceJob)>> repositories_;
   /// Last, so that its jobs have ended before what they use is destroyed.
-  WorkerPool pool_{8};
+  WorkerPool pool_{8, shared_.core.stepper()};
 };
 
 }  // namespace dibs::actors

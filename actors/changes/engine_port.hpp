@@ -36,14 +36,14 @@ class EnginePort {
 
   /// Returns what `query(history)` does.
   template <class Query>
-  auto read(const Query& query) {
+  std::invoke_result_t<Query, persistence::History&> read(const Query& query) {
     const auto result =
         std::make_shared<std::promise<std::invoke_result_t<Query, persistence::History&>>>();
     auto future = result->get_future();
     core_.store().read(
         [&query, result](persistence::History& history) { result->set_value(query(history)); },
         [result] { result->set_exception(store_failure()); });
-    return future.get();
+    return await(future);
   }
 
   void write(std::vector<Event> events) {
@@ -53,7 +53,7 @@ class EnginePort {
       is_synced ? done->set_value() : done->set_exception(store_failure());
     });
     core_.store().sync(true);
-    future.get();
+    await(future);
   }
 
   [[nodiscard]] const Caller& caller() const { return caller_; }
@@ -63,6 +63,13 @@ class EnginePort {
   std::vector<Notice> notices;
 
  private:
+  template <class T>
+  T await(std::future<T>& future) const {
+    if (Stepper* stepper = core_.stepper())
+      stepper->run_until([&] { return future.wait_for(Duration{}) == std::future_status::ready; });
+    return future.get();
+  }
+
   static std::exception_ptr store_failure() {
     return std::make_exception_ptr(std::runtime_error("the store failed"));
   }
@@ -78,7 +85,7 @@ class EnginePort {
                        [done](Outcome outcome) { done->set_value(std::move(outcome)); }});
     request->inner = &terms;
     core_.submit_inner(request);
-    Outcome outcome = future.get();
+    Outcome outcome = await(future);
     notices.insert(notices.end(), outcome.notices.begin(), outcome.notices.end());
     return std::move(outcome.reply);
   }

@@ -28,7 +28,8 @@ std::vector<rules::Target> targets_at(const std::vector<std::string>& paths,
 
 void HookCall::start_command() {
   std::vector<IntentRef> holders;
-  for (const std::string& environment : core_.environment_names()) {
+  for (const std::string& environment :
+       is_visitor() ? std::vector<std::string>{} : core_.environment_names()) {
     engine_.run_errand(environment, [&](rules::Environment& its) {
       return its.automatic_claims().find_in_the_way(editor_, engine_.caller().worktree_key,
                                                     holders);
@@ -50,7 +51,7 @@ std::vector<std::string> HookCall::finish_command() {
   const std::filesystem::path& top = command->agent.worktree;
   const rules::Watch& watch = *command->watch;
   std::vector<rules::Target> targets;
-  if (std::filesystem::exists(top))
+  if (!is_visitor() && std::filesystem::exists(top))
     targets = targets_at(analysis::changed_since(watch, top), analysis::worktree_key(top));
   // The write may be another's edit, whose own hook is then on its way. A failed edit has none.
   if (!targets.empty() && guards_.with_activity([&](rules::Activity& activity) {

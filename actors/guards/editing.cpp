@@ -4,30 +4,27 @@
 #include "actors/changes/desk.hpp"
 #include "actors/guards/handover.hpp"
 #include "actors/guards/hook_call.hpp"
-#include "analysis/resolve_paths.hpp"
+#include "analysis/guarded_files.hpp"
 #include "rules/changes/scope.hpp"
 #include "rules/environment.hpp"
 #include "rules/guards/wording.hpp"
+#include "rules/paths/spelling.hpp"
 #include "rules/sorted_set.hpp"
 
 namespace dibs::actors {
 
 std::vector<HookCall::Edit> HookCall::guarded_files() const {
-  std::map<std::filesystem::path, std::vector<std::string>> by_worktree;
-  for (const std::string& spelled : hook_.paths) {
-    const auto file = analysis::find_in_repository(spelled, worktree());
-    if (!file || file->path.starts_with(".git/")) continue;
-    // What no claim could name, nobody holds by name.
-    if (auto path = analysis::resolve_path("./" + file->path, file->top))
-      by_worktree[file->top].push_back(std::move(*path));
-  }
   std::vector<Edit> edits;
-  for (auto& [top, paths] : by_worktree) {
-    make_set(paths);
-    const auto ignored = analysis::Worktree{top, core_.store().keepsakes()}.ignored_among(paths);
-    std::erase_if(paths, [&](const std::string& path) { return ignored.contains(path); });
-    if (!paths.empty()) edits.push_back({caller_in(top), std::move(paths)});
+  if (is_visitor()) {
+    Edit& edit = edits.emplace_back(Edit{engine_.caller()});
+    for (const std::string& path : hook_.paths) {
+      if (auto tidy = rules::tidy_path(path)) edit.paths.push_back(std::move(*tidy));
+    }
+    make_set(edit.paths);
+    return edits;
   }
+  for (auto& [top, paths] : analysis::guarded_files(hook_.paths, worktree()))
+    edits.push_back({caller_in(top), std::move(paths)});
   return edits;
 }
 

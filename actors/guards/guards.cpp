@@ -27,11 +27,15 @@ void Guards::identify(const Command& command, Caller& caller) {
   with_activity([&](rules::Activity& activity) {
     if (const auto agent = activity.take_announcer(fingerprint)) {
       caller.identity = agent->identity;
+      if (caller.visitor || agent->worktree.is_relative()) return;
       // A bridge stays where it was started when its agent enters a worktree.
       caller.worktree = std::make_shared<std::filesystem::path>(agent->worktree);
-    } else if (!caller.session && caller.worktree && makes_a_claim(command)) {
+    } else if (!caller.session && (caller.worktree || caller.visitor) && makes_a_claim(command)) {
       caller.identity.launcher =
-          activity.take_shell_caller(*caller.worktree).value_or(Identity{}).self;
+          activity
+              .take_shell_caller(caller.visitor ? caller.visitor->place : caller.worktree->native())
+              .value_or(Identity{})
+              .self;
     }
   });
 }

@@ -44,7 +44,7 @@ class Guards {
   /// Spares calls the lock where no hooks run.
   std::atomic<bool> expects_calls_ = false;
   /// Its own, so that no analysis holds up an edit. Last, so that its jobs end first.
-  WorkerPool pool_{16};
+  WorkerPool pool_{16, core.stepper()};
 };
 
 }  // namespace dibs::actors

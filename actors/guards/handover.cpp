@@ -74,7 +74,8 @@ void Handover::follow(std::span<const Event> events) {
 }
 
 void Handover::finish(const rules::RequestRef& request, Outcome outcome) {
-  const IntentReply* grant = is_needed_ ? grant_in(outcome.reply) : nullptr;
+  const IntentReply* grant =
+      is_needed_ && !request->caller.visitor ? grant_in(outcome.reply) : nullptr;
   if (grant == nullptr || (has_read_history_ && crossing(grant->files, request->caller).empty()))
     return core_.finish(*request, std::move(outcome));
   pool_.post([this, request, outcome = std::move(outcome)]() mutable {
@@ -108,7 +109,7 @@ void Handover::read_history(const Caller& caller) {
 }
 
 std::vector<Behind> Handover::find_behind(const Files& files, const Caller& caller) {
-  if (!is_needed_) return {};
+  if (!is_needed_ || caller.visitor) return {};
   if (!has_read_history_) read_history(caller);
   const rules::PathSet claimed{paths_of(files)};
   const std::filesystem::path& worktree = core_.worktree_of(caller);

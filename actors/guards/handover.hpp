@@ -37,7 +37,7 @@ class Handover {
   std::mutex mutex_;
   rules::Trails trails_;
   /// Its own, since the other pools' workers wait for grants.
-  WorkerPool pool_{4};
+  WorkerPool pool_{4, core_.stepper()};
 };
 
 }  // namespace dibs::actors

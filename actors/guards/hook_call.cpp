@@ -7,6 +7,7 @@
 #include "messages/tools/admit.hpp"
 #include "messages/tools/catalog.hpp"
 #include "rules/environment.hpp"
+#include "rules/visitors.hpp"
 
 namespace dibs::actors {
 namespace {
@@ -30,7 +31,8 @@ HookCall::HookCall(Guards& guards, rules::RequestRef request)
               caller_in(worktree_around(hook_.directory, core_.worktree_of(request_->caller)))) {}
 
 Caller HookCall::caller_in(const std::filesystem::path& worktree) const {
-  Caller caller{std::make_shared<std::filesystem::path>(worktree)};
+  Caller caller{.worktree = std::make_shared<std::filesystem::path>(worktree),
+                .visitor = request_->caller.visitor};
   core_.place(caller);
   return caller;
 }
@@ -83,8 +85,10 @@ void HookCall::announce_call() {
   json::error_code malformed;
   const json::value arguments = parse_json(hook_.input, malformed, {});
   if (tool == nullptr || malformed) return;
-  const tools::DecodedCall call = tools::decode_call(*tool, arguments);
-  if (!call.command) return;
+  tools::DecodedCall call = tools::decode_call(*tool, arguments);
+  if (!call.command ||
+      (is_visitor() && rules::admit_visitor(*call.command, *request_->caller.visitor)))
+    return;
   guards_.with_activity([&](rules::Activity& activity) {
     activity.announce(presence(), hook_.use_id, tools::fingerprint(*call.command), engine_.now());
   });

@@ -39,8 +39,11 @@ class HookCall {
   [[nodiscard]] const std::filesystem::path& worktree() const {
     return core_.worktree_of(engine_.caller());
   }
+  /// Its hook has done all that needs its disk, or nobody does.
+  [[nodiscard]] bool is_visitor() const { return request_->caller.visitor != nullptr; }
   [[nodiscard]] rules::Presence presence() const {
-    return {editor_.identity, worktree(), hook_.agent};
+    return {editor_.identity, is_visitor() ? request_->caller.visitor->place : worktree().native(),
+            hook_.agent};
   }
   [[nodiscard]] const std::string& command_key() const {
     return hook_.use_id.empty() ? hook_.input : hook_.use_id;

@@ -109,6 +109,21 @@ std::vector<std::string> list_from_git(const std::filesystem::path& directory,
   return fields;
 }
 
+HashSet<std::string> ignored_among(const std::filesystem::path& top,
+                                   const std::vector<std::string>& paths) {
+  HashSet<std::string> ignored;
+  std::string asked;
+  for (const std::string& path : paths) asked.append("./").append(path).push_back('\0');
+  if (asked.empty()) return ignored;
+  // It gives up at a path inside a submodule or beyond a symlink, having printed what came before.
+  GitCall check{{"check-ignore", "-z", "--stdin", "--no-index"}, asked, 128};
+  // Reading the index is most of the cost, and only tells which of the matching files are tracked.
+  if (run_git(top, check).empty()) return ignored;
+  check.arguments.pop_back();
+  for (const std::string& path : list_from_git(top, check)) ignored.insert(path.substr(2));
+  return ignored;
+}
+
 std::vector<std::string> pathspecs_for(const std::vector<std::string>& paths) {
   // git tries each on every file.
   constexpr std::size_t most_worth_giving = 100;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <vector>
+#include "rules/hash_map.hpp"
 
 /// The `git` program, the only reader that understands every repository.
 namespace dibs::analysis {
@@ -28,6 +29,10 @@ std::string run_git(const std::filesystem::path& directory, const GitCall& call)
 
 /// The fields of what a command prints with `-z`.
 std::vector<std::string> list_from_git(const std::filesystem::path& directory, const GitCall& call);
+
+/// Which of these paths git ignores.
+HashSet<std::string> ignored_among(const std::filesystem::path& top,
+                                   const std::vector<std::string>& paths);
 
 /// Arguments that narrow a command to all that these tidy paths and patterns can cover.
 std::vector<std::string> pathspecs_for(const std::vector<std::string>& paths);

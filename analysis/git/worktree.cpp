@@ -223,20 +223,6 @@ std::optional<std::string> Worktree::with_edit(const std::string& blob, const st
   return id;
 }
 
-HashSet<std::string> Worktree::ignored_among(const std::vector<std::string>& paths) const {
-  HashSet<std::string> ignored;
-  std::string asked;
-  for (const std::string& path : paths) asked.append("./").append(path).push_back('\0');
-  if (asked.empty()) return ignored;
-  // It gives up at a path inside a submodule or beyond a symlink, having printed what came before.
-  GitCall check{{"check-ignore", "-z", "--stdin", "--no-index"}, asked, 128};
-  // Reading the index is most of the cost, and only tells which of the matching files are tracked.
-  if (run_git(top_, check).empty()) return ignored;
-  check.arguments.pop_back();
-  for (const std::string& path : list_from_git(top_, check)) ignored.insert(path.substr(2));
-  return ignored;
-}
-
 std::string Worktree::blob_id(std::string_view content) const {
   return hex_digest(object_format_, fmt::format("blob {}{}{}", content.size(), '\0', content));
 }

@@ -54,9 +54,6 @@ class Worktree {
   std::optional<std::string> with_edit(const std::string& blob, const std::string& from,
                                        const std::string& to);
 
-  /// Which of these paths git ignores.
-  [[nodiscard]] HashSet<std::string> ignored_among(const std::vector<std::string>& paths) const;
-
   /// The id that this content has as a blob, with no filter applied.
   [[nodiscard]] std::string blob_id(std::string_view content) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include "rules/intents/queue.hpp"
 
 namespace dibs::rules {
@@ -58,7 +59,7 @@ class IntentCalls {
                                                    const Owner* owner) const;
   /// Whether an active intent would conflict with another of its agent's, were it someone else's.
   Async<bool> meets_own_holders(const LiveIntent& intent) const;
-  void pick_up(IntentId id);
+  void pick_up(IntentId id, const Caller& caller);
 
   Queue& queue_;
   const Ledger& ledger_;
@@ -66,6 +67,8 @@ class IntentCalls {
   Turn& turn_;
   /// Waiters that are worst-ranked in a deadlock just found, whose waits must return.
   std::vector<IntentId> deadlocked_;
+  /// The latest deletions, which a record that was read from the history just before does not show.
+  std::deque<IntentId> deleted_;
 };
 
 }  // namespace dibs::rules

@@ -4,11 +4,13 @@
 #include "rules/intents/lifecycle.hpp"
 #include "rules/intents/report.hpp"
 #include "rules/intents/wording.hpp"
+#include "rules/visitors.hpp"
 
 namespace dibs::rules {
 namespace {
 
 constexpr std::size_t earlier_files_kept = 16;
+constexpr std::size_t deletions_kept = 1024;
 
 bool all_true(const std::vector<bool>& flags) {
   return std::find(flags.begin(), flags.end(), false) == flags.end();
@@ -59,6 +61,7 @@ std::shared_ptr<IntentRecord> new_intent(CreateIntent call, const Caller& caller
 }
 
 Problem IntentCalls::check_name(const std::string& agent, const Caller& caller) const {
+  if (!caller.may_act_as(agent)) return beyond_token(agent);
   const Owner* owner = ledger_.find_owner(agent);
   if (owner == nullptr || owner->identity.is(caller.identity)) return {};
   for (const auto& [session, intents] : owner->sessions) {
@@ -128,6 +131,7 @@ Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& requ
   MaybeReply otherwise;
   const IntentRef before = find(call.id, request, otherwise);
   if (!before) co_return otherwise;
+  if (!request->caller.may_act_as(before->claimed_by)) co_return beyond_token(before->claimed_by);
   if (!is_live(before->status)) co_return not_in_state_to("update", *before);
 
   const LiveIntent& live = *ledger_.find(call.id);
@@ -195,7 +199,11 @@ Async<MaybeReply> IntentCalls::close(IntentId id, IntentStatus ending, const std
 
 Async<MaybeReply> IntentCalls::decide(const DeleteIntent& call, const RequestRef& request) {
   MaybeReply otherwise;
-  if (!find(call.id, request, otherwise)) co_return otherwise;
+  const IntentRef intent = find(call.id, request, otherwise);
+  if (!intent) co_return otherwise;
+  if (!request->caller.may_act_as(intent->claimed_by)) co_return beyond_token(intent->claimed_by);
+  deleted_.push_back(call.id);
+  if (deleted_.size() > deletions_kept) deleted_.pop_front();
   queue_.record(IntentDeleted{call.id, turn_.now});
   co_return DeletedIntent{call.id};
 }

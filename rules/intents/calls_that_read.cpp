@@ -8,7 +8,7 @@ namespace dibs::rules {
 IntentRef IntentCalls::find(IntentId id, const RequestRef& request, MaybeReply& otherwise) {
   if (const LiveIntent* live = ledger_.find(id)) return live->record;
   const auto& archived = request->archived;
-  if (!id || (archived && !archived->intent)) {
+  if (!id || (archived && (!archived->intent || std::ranges::count(deleted_, id) > 0))) {
     otherwise = intent_not_found();
     return nullptr;
   }
@@ -19,9 +19,10 @@ IntentRef IntentCalls::find(IntentId id, const RequestRef& request, MaybeReply& 
   return nullptr;
 }
 
-void IntentCalls::pick_up(IntentId id) {
+void IntentCalls::pick_up(IntentId id, const Caller& caller) {
   const LiveIntent* live = ledger_.find(id);
-  if (live != nullptr && live->record->awaits_pickup) queue_.record(IntentPickedUp{id, turn_.now});
+  if (live != nullptr && live->record->awaits_pickup && caller.may_act_as(live->record->claimed_by))
+    queue_.record(IntentPickedUp{id, turn_.now});
 }
 
 Async<IntentReply> IntentCalls::describe(const LiveIntent& intent, const Findings* known) const {
@@ -56,7 +57,7 @@ Async<MaybeReply> IntentCalls::decide(const GetIntent& call, const RequestRef& r
   MaybeReply otherwise;
   const IntentRef intent = find(call.id, request, otherwise);
   if (!intent) co_return otherwise;
-  pick_up(call.id);
+  pick_up(call.id, request->caller);
   IntentReply reply = co_await describe_now(intent);
   co_return std::move(reply);
 }
@@ -106,7 +107,7 @@ Async<MaybeReply> IntentCalls::decide(const CheckOverlap& call, const RequestRef
   Probe probe{&footprint, rank_of(turn_.now, call.priority.value_or(Intent{}.priority), unborn),
               claimant.owner, claimant.origin};
   if (const LiveIntent* own = ledger_.find(call.exclude_intent_id.value_or(IntentId{}))) {
-    pick_up(own->record->id);
+    pick_up(own->record->id, request->caller);
     const Intent& intent = *own->record;
     probe.rank = rank_of(intent.created_at, call.priority.value_or(intent.priority), intent.id);
     probe.owner = own->owner;
@@ -127,7 +128,7 @@ Async<MaybeReply> IntentCalls::decide(const GetBlocked& call, const RequestRef& 
     waiters = co_await find_blocked(ledger_, *live);
   auto page = page_of_waiters(ledger_, commons_.roster, waiters, call, turn_.now);
   if (!page) co_return page.refusal();
-  pick_up(call.id);
+  pick_up(call.id, request->caller);
   co_return std::move(*page);
 }
 

@@ -159,7 +159,8 @@ Async<> Queue::settle(IntentId attended) {
     if (findings.is_blocked()) {
       watch(waiter, findings);
     } else {
-      const bool is_awaited = id == attended || waits_.first_listening(id) != nullptr;
+      const bool is_awaited =
+          id == attended || waits_.first_listening(id, waiter.record->claimed_by) != nullptr;
       record(IntentGranted{id, turn_.now, ++commons_.last_fence, is_awaited});
     }
   }

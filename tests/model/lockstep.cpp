@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "messages/json.hpp"
+#include "messages/tools/catalog.hpp"
 #include "tests/model/random_calls.hpp"
 
 namespace dibs::test {
@@ -85,7 +86,7 @@ void Lockstep::disconnect(const std::string& agent) {
   model_.set_connected(agent, false);
 }
 
-void Lockstep::run(const Command& command) {
+Caller Lockstep::prepare(const Command& command) {
   const auto agent_of = [&]<class Call>(const Call& call) -> std::string {
     if constexpr (requires { call.closed_by; }) return call.closed_by;
     if constexpr (requires { call.claimed_by; })
@@ -96,17 +97,29 @@ void Lockstep::run(const Command& command) {
     }
     return "";
   };
-  const Caller caller = connect(std::visit(agent_of, command));
-  CAPTURE(command.index());
+  const std::string agent = std::visit(agent_of, command);
+  Caller caller = connect(agent);
   if (const auto* add = std::get_if<AddTask>(&command);
       add != nullptr && add->task.assigned_to > "") {
     // Whether importing a task counts as its agent's call is left open, so the agent makes one.
     run(CheckOverlap{.files = {{"a.ts"}}, .claimed_by = add->task.assigned_to});
   }
-  const Reply engines = engine_.run(command, caller).reply;
+  return caller;
+}
+
+std::string Lockstep::expect(const Command& command, const Reply& engines) {
   const std::optional<Reply> planned = plans_.run(command);
-  REQUIRE(describe(engines, planned.has_value()) ==
-          describe(planned ? *planned : model_.run(command), planned.has_value()));
+  std::string expected = describe(planned ? *planned : model_.run(command), planned.has_value());
+  if (const std::string got = describe(engines, planned.has_value()); got != expected)
+    FAIL(tools::all_tools()[command.index()].name << " gave\n"
+                                                  << got << "\nand the model\n"
+                                                  << expected);
+  return expected;
+}
+
+void Lockstep::run(const Command& command) {
+  const Caller caller = prepare(command);
+  expect(command, engine_.run(command, caller).reply);
 }
 
 void Lockstep::compare_all_intents() {
@@ -137,22 +150,25 @@ void Lockstep::compare_all_intents() {
 }
 
 void Lockstep::compare_plans(Engine& engine) {
-  const PlanPage listed = *engine.call(ListPlans{}).get();
+  const auto ask = [&](Command command) {
+    return run_on(engine, std::move(command), {}, engine_.stepper()).reply;
+  };
+  const auto listed = std::get<PlanPage>(ask(ListPlans{}));
   for (const std::string& id : model_plans()) {
-    const auto plan = engine.call(GetPlan{id}).get();
-    REQUIRE(describe(plan ? Reply{*plan} : plan.refusal()) ==
-            describe(plans_.run(GetPlan{id}).value_or(Reply{})));
+    const Reply reply = ask(GetPlan{id});
+    REQUIRE(describe(reply) == describe(plans_.run(GetPlan{id}).value_or(Reply{})));
+    const auto* plan = std::get_if<PlanWithTasks>(&reply);
     const auto brief = std::ranges::find(listed.plans, id, &Plan::plan_id);
-    REQUIRE((brief != listed.plans.end()) == static_cast<bool>(plan));
-    if (!plan) continue;
+    REQUIRE((brief != listed.plans.end()) == (plan != nullptr));
+    if (plan == nullptr) continue;
     REQUIRE(describe_plan(*brief) == describe_plan(*plan));
     REQUIRE(std::ranges::equal(brief->tasks, plan->tasks, {}, &TaskInBrief::status, &Task::status));
   }
 }
 
-void Lockstep::step() {
+bool Lockstep::disturb(std::size_t rarity) {
   const Duration jump = dice_.pick<Duration>({1ms, 20s, 1min, 1min, 3min, 5min, 31min, -2min});
-  if (dice_.one_in(60)) {
+  if (dice_.one_in(rarity)) {
     engine_.restart(jump);
     model_.restart(jump);
     connected_.clear();
@@ -162,9 +178,18 @@ void Lockstep::step() {
   } else if (dice_.one_in(25)) {
     disconnect(dice_.pick(model_agents()));
   } else {
-    run(dice_.below(100) < plan_percent_ ? random_plan_call(dice_)
-                                         : random_intent_call(dice_, model_));
+    return false;
   }
+  return true;
+}
+
+Command Lockstep::random_call() {
+  return dice_.below(100) < plan_percent_ ? random_plan_call(dice_)
+                                          : random_intent_call(dice_, model_);
+}
+
+void Lockstep::step() {
+  if (!disturb(60)) run(random_call());
   plans_.follow_intents();
   compare_all_intents();
   // Looking keeps a plan in memory, and sorts it afresh, so it must not happen at every step.

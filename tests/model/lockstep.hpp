@@ -21,7 +21,16 @@ class Lockstep {
   /// One command, jump of the clock, change of connection or restart.
   void step();
 
- private:
+ protected:
+  /// Now and then moves the clock, closes a connection or, one time in `rarity`, restarts. Says
+  /// whether it did.
+  bool disturb(std::size_t rarity);
+  Command random_call();
+  /// Does what must come before the call, and returns its caller.
+  Caller prepare(const Command& command);
+  /// Gives the model the call, fails unless it replies as the engine did, and returns that reply in
+  /// words.
+  std::string expect(const Command& command, const Reply& engines);
   void run(const Command& command);
   Caller connect(const std::string& agent);
   void disconnect(const std::string& agent);

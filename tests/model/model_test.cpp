@@ -5,13 +5,8 @@
 namespace dibs::test {
 namespace {
 
-unsigned number_of_seeds() {
-  const char* wanted = std::getenv("DIBS_TEST_SEEDS");
-  return wanted == nullptr ? 40 : std::stoul(wanted);
-}
-
 TEST_CASE("the engine agrees with the naive model", "[model]") {
-  const unsigned seed = GENERATE(range(0U, number_of_seeds()));
+  const unsigned seed = GENERATE(range(0U, setting("DIBS_TEST_SEEDS", 40)));
   Lockstep lockstep{seed, seed % 2 == 0 ? 0 : 70};
   for (int step = 0; step < 300; ++step) {
     CAPTURE(seed, step);

@@ -1,6 +1,7 @@
 #include "tests/support/test_engine.hpp"
 
 #include "persistence/descriptor.hpp"
+#include "persistence/stepper.hpp"
 
 namespace dibs::test {
 
@@ -36,11 +37,22 @@ void TestEngine::advance(Duration step) {
   call(GetStatus{});
 }
 
+unsigned setting(const char* name, unsigned usual) {
+  const char* wanted = std::getenv(name);
+  return wanted == nullptr ? usual : std::stoul(wanted);
+}
+
 Outcome TestEngine::run(Command command, Caller caller) {
+  return run_on(*engine_, std::move(command), std::move(caller), stepper());
+}
+
+Outcome run_on(Engine& engine, Command command, Caller caller, Stepper* stepper) {
   const auto outcome = std::make_shared<std::promise<Outcome>>();
   auto future = outcome->get_future();
-  engine_->submit(std::move(command), std::move(caller),
-                  [outcome](Outcome given) { outcome->set_value(std::move(given)); });
+  engine.submit(std::move(command), std::move(caller),
+                [outcome](Outcome given) { outcome->set_value(std::move(given)); });
+  if (stepper != nullptr)
+    stepper->run_until([&] { return future.wait_for(0s) == std::future_status::ready; });
   return future.get();
 }
 

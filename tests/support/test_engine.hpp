@@ -26,6 +26,12 @@ class TempDirectory {
 
 inline constexpr Instant start_of_time{std::chrono::sys_days{std::chrono::year{2030} / 1 / 1}};
 
+/// A number from the environment, for longer runs.
+unsigned setting(const char* name, unsigned usual);
+
+/// Blocks, or takes the stepper's steps, until the call is answered.
+Outcome run_on(Engine& engine, Command command, Caller caller = {}, Stepper* stepper = nullptr);
+
 /// The real engine on a real store, with a clock that moves only when told.
 class TestEngine {
  public:
@@ -40,6 +46,7 @@ class TestEngine {
   void advance(Duration step);
 
   [[nodiscard]] Instant now() const { return clock_->now(); }
+  [[nodiscard]] Stepper* stepper() const { return options_.stepper; }
   [[nodiscard]] ManualClock& clock() const { return *clock_; }
   [[nodiscard]] const std::filesystem::path& root() const { return directory_.path(); }
   [[nodiscard]] std::filesystem::path store() const { return root() / ".dibs"; }

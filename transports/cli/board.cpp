@@ -7,16 +7,19 @@
 #include "persistence/files.hpp"
 #include "transports/cli/commands.hpp"
 #include "transports/cli/render.hpp"
-#include "transports/cli/table.hpp"
 #include "transports/client/launch.hpp"
 #include "transports/client/link.hpp"
+#include "transports/client/remote_settings.hpp"
 #include "transports/frames.hpp"
+#include "transports/table.hpp"
 #include "transports/version.hpp"
 
 namespace dibs::cli {
 namespace {
 
 std::string ask_for_address(const analysis::Location& location) {
+  if (const auto remote = client::remote_server(location.store))
+    return client::without_endpoint(remote->url) + "/#token=" + remote->token;
   const Descriptor socket = client::connect_or_launch(location, false);
   if (is_older(serving_version(location.store), version))
     throw std::runtime_error("restart `dibs serve` first");

@@ -4,12 +4,12 @@
 
 #include <fcntl.h>
 #include "messages/json.hpp"
-#include "transports/cli/child.hpp"
 #include "transports/cli/reference.hpp"
 #include "transports/cli/render.hpp"
 #include "transports/cli/status.hpp"
 #include "transports/client/launch.hpp"
 #include "transports/client/link.hpp"
+#include "transports/process.hpp"
 #include "transports/token.hpp"
 
 namespace dibs::cli {
@@ -60,11 +60,9 @@ int call_and_show(const analysis::Location& location, std::string_view tool, jso
   return reply.is_refusal || status == "violated" || status == "unverified" ? 1 : 0;
 }
 
-int serve(const analysis::Location& location, const std::string& http) {
-  return become_helper("dibs-server", {"foreground", location.worktree, location.store, http});
-}
-
 int stop(const analysis::Location& location) {
+  if (!variable("DIBS_URL").empty())
+    throw std::runtime_error("a server can be stopped only on its own machine");
   fmt::print("{}\n", client::stop_server(location.store) ? "Stopped." : "No server was running.");
   return 0;
 }

@@ -22,9 +22,6 @@ std::string path_from_top(const std::string& path, const std::filesystem::path& 
 int call_and_show(const analysis::Location& location, std::string_view tool,
                   boost::json::value arguments, bool as_json);
 
-/// Becomes the server. `http` is empty, or `HOST:PORT`.
-int serve(const analysis::Location& location, const std::string& http);
-
 int stop(const analysis::Location& location);
 int token(const analysis::Location& location);
 

@@ -12,6 +12,7 @@
 #include "transports/cli/tool_commands.hpp"
 #include "transports/cli/upkeep.hpp"
 #include "transports/client/bridge.hpp"
+#include "transports/client/remote_settings.hpp"
 #include "transports/hooks/hook.hpp"
 #include "transports/setup/clients.hpp"
 #include "transports/version.hpp"
@@ -20,6 +21,10 @@ namespace dibs::cli {
 namespace {
 
 constexpr int usage_error = 2;
+
+std::string absolute(const std::string& file) {
+  return file.empty() ? "" : std::filesystem::absolute(file);
+}
 
 /// Every command and option. What each does is elsewhere.
 class CommandLine : Invocation {
@@ -46,6 +51,7 @@ class CommandLine : Invocation {
     add_receipts();
     add_history();
     add_server();
+    add_remote();
     add_self_description();
   }
 
@@ -208,6 +214,17 @@ class CommandLine : Invocation {
         ->required();
     json_command("check", "Replay the log, and compare it with the state",
                  [this] { return check_store(location(), as_json); });
+    command("prune",
+            "Forget intents and plans that ended before a date; memory and receipts are kept",
+            [this] {
+              const analysis::Location place = location();
+              if (client::remote_server(place.store))
+                throw std::runtime_error("run this on the server's machine");
+              return become_helper("dibs-server", {"prune", place.worktree, place.store, subject_});
+            })
+        ->add_option("--before", subject_, "Such as 2030-01-31")
+        ->type_name("DATE")
+        ->required();
   }
 
   void add_server() {
@@ -215,13 +232,74 @@ class CommandLine : Invocation {
       client::run_bridge(location());
       return 0;
     });
-    command("serve", "Run the server in the foreground",
-            [this] { return serve(location(), subject_); })
-        ->add_option("--http", subject_,
-                     "Also serve MCP over HTTP, on loopback; port 0 picks a free one")
-        ->type_name("HOST:PORT");
-    command("token", "Print the bearer token for HTTP", [this] { return token(location()); });
+    CLI::App* serving = command("serve", "Run the server in the foreground", [this] {
+      const analysis::Location place = location();
+      return become_helper("dibs-server",
+                           {"foreground", place.worktree, place.store, subject_, absolute(file_),
+                            absolute(key_), flag_ ? "behind-proxy" : ""});
+    });
+    CLI::Option* http =
+        serving
+            ->add_option("--http", subject_,
+                         "Also serve HTTP; port 0 picks a free one. Beyond loopback it needs TLS")
+            ->type_name("HOST:PORT");
+    CLI::Option* certificate =
+        serving->add_option("--tls-cert", file_, "Its certificate chain, in PEM")
+            ->type_name("FILE")
+            ->needs(http);
+    certificate->needs(serving->add_option("--tls-key", key_, "Its private key, in PEM")
+                           ->type_name("FILE")
+                           ->needs(certificate));
+    serving->add_flag("--behind-proxy", flag_, "Do without TLS, which a proxy in front provides")
+        ->needs(http);
     command("stop", "Stop the server; claims are kept", [this] { return stop(location()); });
+  }
+
+  void add_remote() {
+    // Helpers find these in their environment.
+    const auto passed_on = [this](const char* option, const char* variable, const char* help) {
+      return app_
+          .add_option_function<std::string>(
+              option,
+              [variable](const std::string& value) { ::setenv(variable, value.c_str(), 1); }, help)
+          ->envname(variable);
+    };
+    passed_on("--url", "DIBS_URL", "Use the server there, with the token in DIBS_TOKEN")
+        ->type_name("URL");
+    passed_on("--ca", "DIBS_CA", "Trust this certificate for it, in place of the system's")
+        ->type_name("FILE");
+    const auto remotely = [this](const char* action) {
+      return [this, action] {
+        return become_helper("dibs-remote",
+                             {action, location().store, subject_, as_json ? "json" : ""});
+      };
+    };
+    command("join",
+            "Keep --url, --ca and DIBS_TOKEN for all later commands and hooks in this repository",
+            remotely("join"));
+    command("leave", "Use a local server again", remotely("leave"));
+
+    CLI::App* tokens =
+        app_.add_subcommand(
+                "token",
+                "Print the bearer token for HTTP on this machine, or manage those for others")
+            ->require_subcommand(0, 1);
+    tokens->callback([this, tokens] {
+      exit_status = tokens->get_subcommands().empty() ? token(location()) : exit_status;
+    });
+    CLI::App* right = add_command(*tokens, *this, "create", "Make one and print it, this once",
+                                  remotely("create"))
+                          ->add_option_group("Right")
+                          ->require_option(1);
+    right->add_option("--agent", subject_, "It acts under this name alone")
+        ->type_name("NAME")
+        ->check(
+            [](const std::string& name) { return trim(name).empty() ? "must not be empty" : ""; });
+    right->add_flag("--read-only", "It changes nothing");
+    with_json_flag(add_command(*tokens, *this, "list", "List them", remotely("list")), *this);
+    add_command(*tokens, *this, "revoke", "End one at once", remotely("revoke"))
+        ->add_option("id", subject_)
+        ->required();
   }
 
   void add_self_description() {

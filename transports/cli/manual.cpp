@@ -73,7 +73,7 @@ Set to \fBoff\fR, lets every edit and commit pass.
 The same as \fB\-\-store\fR.
 .TP
 .B DIBS_TOKEN
-The bearer token for HTTP, in place of the store's.
+The bearer token for HTTP, in place of the store's; with \fB\-\-url\fR, one that the server's owner made.
 .TP
 .B NO_COLOR
 If not empty, headings are plain.

@@ -8,9 +8,9 @@
 #include "messages/changes/values.hpp"
 #include "messages/text.hpp"
 #include "transports/cli/child.hpp"
-#include "transports/cli/table.hpp"
 #include "transports/client/launch.hpp"
 #include "transports/client/link.hpp"
+#include "transports/table.hpp"
 
 namespace dibs::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "transports/cli/render.hpp"
 
 #include "messages/text.hpp"
-#include "transports/cli/table.hpp"
+#include "transports/table.hpp"
 
 namespace dibs::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "messages/intents/values.hpp"
 #include "messages/text.hpp"
 #include "transports/cli/render.hpp"
-#include "transports/cli/table.hpp"
+#include "transports/table.hpp"
 
 namespace dibs::cli {
 namespace {

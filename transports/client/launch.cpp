@@ -8,7 +8,9 @@
 #include <thread>
 
 #include <fmt/format.h>
+#include <sys/socket.h>
 #include "messages/text.hpp"
+#include "transports/client/remote_settings.hpp"
 #include "transports/frames.hpp"
 #include "transports/version.hpp"
 
@@ -17,9 +19,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Returns once the new server listens, or has found that another holds the store. Until then its
+/// Starts a program that goes on in the background, and returns once it is ready. Until then its
 /// standard error is a pipe to us, which carries the cause if it cannot start.
-void launch(const analysis::Location& location) {
+void start(std::array<std::string, 4> words, const Descriptor& input = Descriptor{}) {
   std::array<int, 2> ends{};
   checked(::pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
   const Descriptor complaints{ends[0]};
@@ -28,11 +30,11 @@ void launch(const analysis::Location& location) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, server_end.get(), STDERR_FILENO);
-  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  input ? ::posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO)
+        : ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  std::array<std::string, 4> words{server_program(), "background", location.worktree,
-                                   location.store};
+
   const std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(),
                                        words[3].data()};
   pid_t child = 0;
@@ -45,6 +47,21 @@ void launch(const analysis::Location& location) {
   const std::string cause = read_to_end(complaints.get());
   ::waitpid(child, nullptr, 0);
   if (!cause.empty()) throw std::runtime_error(std::string{trim(cause)});
+}
+
+/// Returns once the new server listens, or has found that another holds the store.
+void launch(const analysis::Location& location) {
+  start({server_program(), "background", location.worktree, location.store});
+}
+
+Descriptor connect_by_relay(const analysis::Location& location) {
+  std::array<int, 2> ends{};
+  checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()),
+          "cannot make a socket");
+  Descriptor own{ends[0]};
+  start({server_program().replace_filename("dibs-remote"), "relay", location.store},
+        Descriptor{ends[1]});
+  return own;
 }
 
 /// Says whether the server that is listening is the one to use.
@@ -74,6 +91,7 @@ std::filesystem::path server_program() {
 }
 
 Descriptor connect_or_launch(const analysis::Location& location, bool takes_newer) {
+  if (remote_server(location.store)) return connect_by_relay(location);
   const auto give_up = std::chrono::steady_clock::now() + 30s;
   for (int attempt = 0; std::chrono::steady_clock::now() < give_up; ++attempt) {
     if (Descriptor socket = frames::connect(location.store)) {

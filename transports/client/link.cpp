@@ -6,8 +6,10 @@
 
 #include <algorithm>
 
+#include <climits>
 #include "messages/limits.hpp"
 #include "transports/client/launch.hpp"
+#include "transports/client/remote_settings.hpp"
 #include "transports/token.hpp"
 
 namespace dibs::client {
@@ -34,6 +36,12 @@ class ProgressBar {
  private:
   bool is_drawn_ = false;
 };
+
+std::string machine_name() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
 
 frames::Frame frame_in(std::string_view bytes) {
   return frames::take(bytes).value_or(frames::Frame{});
@@ -91,14 +99,16 @@ void Link::receive() {
 }
 
 void Link::rejoin() {
-  if ((socket_ = frames::connect(location_.store))) greet();
+  // A remote server is looked for at the next call, as looking can take seconds.
+  if (!remote_server(location_.store) && (socket_ = frames::connect(location_.store))) greet();
 }
 
 void Link::greet() {
   std::string hello;
   const bool is_lasting = lifetime_ == Lifetime::lasting;
   frames::append(hello, {.kind = frames::Kind::hello, .slot = is_lasting, .serial = id_},
-                 location_.worktree.native());
+                 remote_server(location_.store) ? machine_name() + ':' + location_.worktree.native()
+                                                : location_.worktree.native());
   write_all(socket_.get(), hello);
 }
 

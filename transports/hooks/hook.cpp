@@ -3,20 +3,18 @@
 #include <fmt/format.h>
 
 #include <span>
+#include "analysis/guarded_files.hpp"
 #include "messages/json.hpp"
 #include "transports/client/link.hpp"
+#include "transports/client/remote_settings.hpp"
 #include "transports/hooks/commits.hpp"
 #include "transports/hooks/payload.hpp"
+#include "transports/process.hpp"
 
 namespace dibs::hooks {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return std::string{trim(value == nullptr ? "" : value)};
-}
 
 Ruling ask(const analysis::Location& location, const Guard& call) {
   const json::value reply = client::ask(location, "guard",
@@ -59,6 +57,17 @@ Ruling ask_about_commit(const analysis::Location& location, std::span<const std:
   return {};
 }
 
+/// A remote server cannot read this disk, so it is asked about paths within each worktree.
+Ruling ask_remotely(analysis::Location location, Guard call) {
+  const auto files = analysis::guarded_files(call.paths, location.worktree);
+  Ruling ruling;
+  for (auto edit = files.begin(); edit != files.end() && !ruling.denial; ++edit) {
+    std::tie(location.worktree, call.paths) = *edit;
+    ruling = ask(location, call);
+  }
+  return ruling;
+}
+
 /// Gemini CLI turns git's hooks off in its shell, so its commits are judged beforehand.
 Ruling ask_before_gemini_command(const analysis::Location& location, Guard call) {
   ask(location, call);
@@ -81,6 +90,8 @@ Ruling rule_on(const Payload& payload, const fs::path& store) {
     const bool is_a_repository =
         fs::exists(location.store) || analysis::git_directory(location.worktree);
     if (!is_a_repository) return {};
+    if (payload.call->event == HookEvent::before_edit && client::remote_server(location.store))
+      return ask_remotely(location, *payload.call);
     const bool may_commit_unseen =
         payload.client == "gemini" && payload.call->event == HookEvent::before_command;
     return may_commit_unseen ? ask_before_gemini_command(location, *payload.call)
@@ -118,7 +129,9 @@ int guard_agent(const fs::path& store) try {
 
 int guard_commit(const fs::path& directory, const fs::path& store) try {
   const analysis::Location location = analysis::locate(directory, store);
-  if (is_guard_off() || !fs::exists(location.store / "db")) return 0;
+  if (is_guard_off() ||
+      !(fs::exists(location.store / "db") || client::remote_server(location.store)))
+    return 0;
   const Ruling ruling = ask_about_commit(location, committed_files(location.worktree), {});
   return ruling.denial ? deny(ruling, 1) : 0;
 } catch (const std::exception& error) {

@@ -170,7 +170,13 @@ class AdapterActor final : public actors::StrictActor {
       call->outcome.reply = decoded.command.refusal();
       return answer(*call);
     }
+    if (request.tool->may_wait && waits_ >= most_waits) {
+      call->outcome.reply = Refusal{
+          Code::busy, "12,000 calls are waiting, which is the limit. Try again in a moment."};
+      return answer(*call);
+    }
     if (request.tool->may_wait) {
+      ++waits_;
       Peer& peer = *call->exchange->peer;
       const auto wait = peer.waits.emplace(call->addressee.id, std::stop_source{});
       call->wait = wait;
@@ -215,6 +221,7 @@ class AdapterActor final : public actors::StrictActor {
   void answer(Call& call) {
     attachment_->metrics.count_call(*call.tool, call.outcome,
                                     std::chrono::steady_clock::now() - call.arrived_at);
+    if (call.wait) --waits_;
     const bool is_cancelled =
         call.wait && call.exchange->peer->waits.extract(*call.wait).mapped().stop_requested();
     fill(*call.exchange, call.index, is_cancelled ? mcp::Response{} : response_to(call));
@@ -229,7 +236,11 @@ class AdapterActor final : public actors::StrictActor {
 
   [[nodiscard]] Engine* engine() const { return attachment_->engine; }
 
+  /// Fewer than the engine takes, so that the releases which they wait for still get in.
+  static constexpr std::size_t most_waits = 12'000;
+
   std::shared_ptr<Attachment> attachment_;
+  std::size_t waits_ = 0;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ std::string BoardDoor::open() {
 }
 
 void BoardDoor::reopen() try {
-  if (const auto port = read_file(port_file_)) listen(std::stoi(*port));
+  if (const auto port = server_ ? std::nullopt : read_file(port_file_)) listen(std::stoi(*port));
 } catch (const std::exception& error) {
   log_info(std::string{"the board cannot listen where it did: "} + error.what());
 }
@@ -31,7 +31,7 @@ void BoardDoor::close() {
 
 void BoardDoor::listen(unsigned short port) {
   server_ = std::make_unique<HttpServer>(
-      io_, boost::asio::ip::tcp::endpoint{boost::asio::ip::address_v4::loopback(), port}, site_());
+      io_, HttpOptions{{boost::asio::ip::address_v4::loopback(), port}}, site_());
 }
 
 std::string describe_repository(const std::filesystem::path& worktree) {

@@ -16,22 +16,30 @@ namespace {
 namespace http = boost::beast::http;
 using boost::beast::iequals;
 
+bool is_loopback(std::string_view host) {
+  boost::system::error_code not_an_address;
+  const auto address = boost::asio::ip::make_address(host, not_an_address);
+  return not_an_address ? iequals(host, "localhost") : address.is_loopback();
+}
+
 bool names_loopback(std::string_view authority) {
   const auto parsed = boost::urls::parse_authority(authority);
   return parsed && !parsed->has_userinfo() && is_loopback(parsed->host_address());
 }
 
-bool is_local_origin(std::string_view origin) {
+bool is_own_origin(std::string_view origin, std::string_view host, bool is_public) {
   const auto scheme_end = origin.find("://");
-  return scheme_end != std::string_view::npos && names_loopback(origin.substr(scheme_end + 3));
+  if (scheme_end == std::string_view::npos) return false;
+  return is_public ? iequals(origin.substr(scheme_end + 3), host)
+                   : names_loopback(origin.substr(scheme_end + 3));
 }
 
-bool bears(std::string_view authorization, std::string_view token) {
+/// Empty if there is none.
+std::string_view token_in(std::string_view authorization) {
   constexpr std::string_view scheme = "Bearer ";
-  if (!iequals(authorization.substr(0, scheme.size()), scheme)) return false;
-  const std::string_view given = trim(authorization.substr(scheme.size()));
-  return given.size() == token.size() &&
-         CRYPTO_memcmp(given.data(), token.data(), token.size()) == 0;
+  return iequals(authorization.substr(0, scheme.size()), scheme)
+             ? trim(authorization.substr(scheme.size()))
+             : "";
 }
 
 bool is_media_type(std::string_view value, std::string_view type) {
@@ -65,19 +73,20 @@ std::optional<std::string> decoded(std::optional<std::string> value) {
 
 }  // namespace
 
-bool is_loopback(std::string_view host) {
-  boost::system::error_code not_an_address;
-  const auto address = boost::asio::ip::make_address(host, not_an_address);
-  return not_an_address ? iequals(host, "localhost") : address.is_loopback();
+bool is_same_secret(std::string_view given, std::string_view secret) {
+  return given.size() == secret.size() &&
+         CRYPTO_memcmp(given.data(), secret.data(), secret.size()) == 0;
 }
 
-Route screen(const HttpHeader& request, std::string_view token) {
+Route screen(const HttpHeader& request, bool is_public,
+             const std::function<bool(std::string_view)>& is_let_in) {
   // These two keep a web page from reaching the server, by DNS rebinding or otherwise.
-  if (!names_loopback(request[http::field::host])) {
+  if (!is_public && !names_loopback(request[http::field::host])) {
     return EarlyResponse{http::status::forbidden, "Host must name this machine's loopback."};
   }
   if (const auto origin = request.find(http::field::origin);
-      origin != request.end() && !is_local_origin(origin->value())) {
+      origin != request.end() &&
+      !is_own_origin(origin->value(), request[http::field::host], is_public)) {
     return EarlyResponse{http::status::forbidden, "This Origin is not allowed."};
   }
 
@@ -88,10 +97,13 @@ Route screen(const HttpHeader& request, std::string_view token) {
           request.method() == http::verb::post ? nullptr : board::find_asset(path)) {
     return EarlyResponse{http::status::ok, asset->content, asset->content_type};
   }
-  if (!bears(request[http::field::authorization], token)) {
-    return EarlyResponse{http::status::unauthorized,
-                         "Send the header Authorization: Bearer TOKEN. `dibs token` prints it."};
+  if (!is_let_in(token_in(request[http::field::authorization]))) {
+    return EarlyResponse{
+        http::status::unauthorized,
+        is_public ? "Send the header Authorization: Bearer TOKEN. `dibs token create` makes one."
+                  : "Send the header Authorization: Bearer TOKEN. `dibs token` prints it."};
   }
+  if (path == "/link" && iequals(request[http::field::upgrade], "dibs")) return Endpoint::link;
   if (path == "/metrics") return Endpoint::metrics;
   constexpr std::string_view api = "/api/";
   const tools::Tool* tool =

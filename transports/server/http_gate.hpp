@@ -20,16 +20,16 @@ struct EarlyResponse {
 };
 
 /// Where a request that is let in goes. A tool stands for `/api/` and its name.
-enum class Endpoint : std::uint8_t { mcp, metrics, about };
+enum class Endpoint : std::uint8_t { mcp, metrics, about, link };
 using Route = std::variant<Endpoint, const tools::Tool*, EarlyResponse>;
 
-/// Lets through only a request from this machine. All but the board's own files and `/healthz` need
-/// the token.
-Route screen(const HttpHeader& request, std::string_view token);
+/// All but the board's own files and `/healthz` need a token that `is_let_in`.
+Route screen(const HttpHeader& request, bool is_public,
+             const std::function<bool(std::string_view token)>& is_let_in);
+
+/// It takes as long wherever they differ.
+bool is_same_secret(std::string_view given, std::string_view secret);
 
 mcp::Headers mcp_headers(const HttpHeader& request);
-
-/// Whether `host`, a name or an address without port, is this machine's loopback.
-bool is_loopback(std::string_view host);
 
 }  // namespace dibs::server

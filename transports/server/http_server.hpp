@@ -2,32 +2,29 @@
 
 #include <boost/asio/ip/tcp.hpp>
 
-#include "transports/server/accept.hpp"
-#include "transports/server/adapter.hpp"
+#include "transports/server/http_connection.hpp"
+#include "transports/server/tls_front.hpp"
 
 namespace dibs::server {
 
-/// Reads `HOST:PORT`. Throws unless it is a loopback address, since HTTP carries the token in
-/// clear.
-boost::asio::ip::tcp::endpoint loopback_endpoint(const std::string& address);
+struct HttpOptions {
+  boost::asio::ip::tcp::endpoint endpoint;
+  /// Empty without TLS.
+  std::filesystem::path certificates;
+  std::filesystem::path key;
+  bool is_behind_proxy = false;
 
-/// What the listeners of one server have in common.
-struct Site {
-  Adapter& adapter;
-  std::string token;
-  /// The answer to `/api/about`.
-  std::string about;
-  /// Called for each request of the board.
-  std::function<void()> note_use;
+  [[nodiscard]] bool is_public() const { return is_behind_proxy || !certificates.empty(); }
 };
 
-/// MCP's Streamable HTTP without sessions, the board, and metrics. Use it on the loop's thread
-/// only.
+/// Sets the endpoint from `HOST:PORT`. Throws if that would carry tokens over a network in clear.
+HttpOptions with_address(HttpOptions options, const std::string& address);
+
+/// One listener. Use it on the loop's thread only.
 class HttpServer {
  public:
   /// Throws if it cannot listen.
-  HttpServer(boost::asio::io_context& io, const boost::asio::ip::tcp::endpoint& endpoint,
-             const Site& site);
+  HttpServer(boost::asio::io_context& io, const HttpOptions& options, const Site& site);
 
   /// Such as `http://127.0.0.1:7400`.
   [[nodiscard]] std::string origin() const;
@@ -35,10 +32,8 @@ class HttpServer {
   void stop_accepting() { acceptor_.close(); }
 
  private:
-  class Connection;
-
+  std::unique_ptr<TlsFront> tls_;
   boost::asio::basic_socket_acceptor<boost::asio::ip::tcp, Executor> acceptor_;
-  const Site& site_;
 };
 
 }  // namespace dibs::server

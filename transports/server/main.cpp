@@ -1,5 +1,6 @@
 // dibs-server: holds the engine. The `dibs` command starts it, as
-//   dibs-server background|foreground WORKTREE STORE [HOST:PORT]
+//   dibs-server background|foreground WORKTREE STORE [HOST:PORT CERTIFICATES KEY ""|behind-proxy]
+//   dibs-server prune WORKTREE STORE DATE
 
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -8,11 +9,12 @@
 
 #include "actors/loop.hpp"
 #include "messages/text.hpp"
+#include "persistence/prune.hpp"
 #include "transports/frames.hpp"
+#include "transports/process.hpp"
 #include "transports/server/board_door.hpp"
 #include "transports/server/http_server.hpp"
 #include "transports/server/logging.hpp"
-#include "transports/server/process.hpp"
 #include "transports/server/socket_server.hpp"
 #include "transports/server/tenancy.hpp"
 #include "transports/token.hpp"
@@ -25,7 +27,7 @@ struct Options {
   bool is_in_background = false;
   std::filesystem::path worktree;
   std::filesystem::path store;
-  std::optional<boost::asio::ip::tcp::endpoint> http;
+  std::optional<HttpOptions> http;
 };
 
 /// Threads inherit the mask, so the signals that stop the server reach only this descriptor.
@@ -56,6 +58,19 @@ void wait_for_stop(const Descriptor& signals, const Descriptor& lock,
   std::_Exit(0);
 }
 
+/// It takes the store from a background server for as long as it works, and agents' calls wait
+/// meanwhile.
+int prune(const std::filesystem::path& store, const std::string& date) {
+  const auto before = dibs::parse_time(date);
+  if (!before)
+    throw std::runtime_error(
+        "--before takes a date (2030-01-31), or a time with its UTC offset (2030-01-31T09:00:00Z)");
+  const Descriptor lock = take_over(store, true);
+  const auto [removed, kept] = persistence::prune(store, *before, SystemClock{}.now());
+  std::printf("Removed %lu events, and kept %lu.\n", removed, kept);
+  return 0;
+}
+
 /// Its parts live until the process ends, so that none is destroyed under the loop's feet.
 class Server {
  public:
@@ -66,6 +81,7 @@ class Server {
     start(options);
     start_logging(options.store, options.is_in_background);
     log_info("dibs " + std::string{version} + " serves " + options.worktree.string());
+    loop_->run([this] { board_->reopen(); });
     wait_for_stop(signals, lock, options.store);
     stop();
     log_info("stopped");
@@ -85,6 +101,7 @@ class Server {
                       .system = &loop_->actors(),
                       .on_failure = [this](const std::string& cause) { on_failure(cause); }});
     adapter_ = std::make_unique<Adapter>(*loop_, *engine_);
+    connections_ = std::make_unique<Connections>(loop_->io(), *adapter_);
     board_ = std::make_unique<BoardDoor>(
         loop_->io(), options.store, [this, options]() -> const Site& { return site(options); });
     loop_->run([&] {
@@ -92,9 +109,8 @@ class Server {
         http_ = std::make_unique<HttpServer>(loop_->io(), *options.http, site(options));
       }
       socket_ = std::make_unique<SocketServer>(loop_->io(), frames::listen(options.store),
-                                               *adapter_, options.is_in_background, request_stop,
-                                               [this] { return board_->open(); });
-      board_->reopen();
+                                               *connections_, options.is_in_background,
+                                               request_stop, [this] { return board_->open(); });
       if (http_) write_all(announcements.get(), http_->origin() + "/mcp\n");
     });
   }
@@ -102,7 +118,7 @@ class Server {
   /// Made on first use, so that a server with no HTTP makes no token.
   const Site& site(const Options& options) {
     if (!site_)
-      site_ = std::make_unique<Site>(Site{*adapter_, http_token(options.store),
+      site_ = std::make_unique<Site>(Site{*connections_, options.store, http_token(options.store),
                                           describe_repository(options.worktree),
                                           [this] { socket_->note_use(); }});
     return *site_;
@@ -128,6 +144,7 @@ class Server {
   std::unique_ptr<actors::Loop> loop_;
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<Adapter> adapter_;
+  std::unique_ptr<Connections> connections_;
   std::unique_ptr<Site> site_;
   std::unique_ptr<HttpServer> http_;
   std::unique_ptr<BoardDoor> board_;
@@ -148,9 +165,11 @@ int main(int argc, char** argv) {
   Options options{words[0] == "background", words[1], words[2]};
   Server server;
   try {
-    if (words.size() > 3 && !words[3].empty()) options.http = loopback_endpoint(words[3]);
-    prepare_process();
-    if (options.is_in_background) leave_starter();
+    dibs::prepare_process();
+    if (words[0] == "prune") return prune(options.store, words.at(3));
+    if (words.size() > 6 && !words[3].empty())
+      options.http = with_address({{}, words[4], words[5], !words[6].empty()}, words[3]);
+    if (options.is_in_background) dibs::leave_starter();
     server.run(options);
   } catch (const std::exception& error) {
     // In the background, the starter shows it.

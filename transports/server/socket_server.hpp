@@ -3,8 +3,9 @@
 #include <boost/asio/local/stream_protocol.hpp>
 
 #include "persistence/descriptor.hpp"
+#include "transports/frames.hpp"
 #include "transports/server/accept.hpp"
-#include "transports/server/adapter.hpp"
+#include "transports/server/connection.hpp"
 
 namespace dibs::server {
 
@@ -12,7 +13,7 @@ namespace dibs::server {
 class SocketServer {
  public:
   /// In the background it makes way for `dibs serve`, and stops after ten minutes without a client.
-  SocketServer(boost::asio::io_context& io, Descriptor listener, Adapter& adapter,
+  SocketServer(boost::asio::io_context& io, Descriptor listener, Connections& connections,
                bool is_in_background, std::function<void()> stop,
                std::function<std::string()> open_board);
 
@@ -23,13 +24,11 @@ class SocketServer {
   [[nodiscard]] bool is_being_replaced() const { return is_being_replaced_; }
 
  private:
-  class Connection;
-
+  std::string obey(const frames::Header& header);
   void count_clients(int change);
 
   boost::asio::basic_socket_acceptor<boost::asio::local::stream_protocol, Executor> acceptor_;
   boost::asio::steady_timer idle_;
-  Adapter& adapter_;
   bool is_in_background_;
   std::function<void()> stop_;
   std::function<std::string()> open_board_;

@@ -62,7 +62,7 @@ fs::path namesake_of(const fs::path& hook) {
 }
 
 std::string commit_hook_wrapper() {
-  return add_guard("") + R"sh(hook=$(dirname "$0")/before-dibs/pre-commit
+  return add_guard("") + R"sh(hook=${0%/*}/before-dibs/pre-commit
 if [ -x "$hook" ]; then exec "$hook" "$@"; fi
 )sh";
 }

@@ -58,6 +58,10 @@ std::string check_client(const Client& client, const fs::path& top) {
     require(complete == text,
             fmt::format("{} lacks some of dibs's settings. Run `dibs init --client {}`.",
                         share.file.string(), client.name));
+    const std::string command = share.file.extension() == ".json" ? server_command(text) : "";
+    require(!command.starts_with('/') || ::access(command.c_str(), X_OK) == 0,
+            fmt::format("{} starts dibs as {}, which is no program. Change that to dibs.",
+                        share.file.string(), command));
   }
   for (const char* file : {"settings.json", "settings.local.json"}) {
     const fs::path settings = fs::path{client.directory} / file;

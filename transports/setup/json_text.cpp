@@ -125,11 +125,13 @@ class Document {
         previous = std::max<std::size_t>(previous, sibling.getOffsetLimit());
     }
     if (has_comma) text_.erase(next, 1);
-    // Its line goes too, if nothing else is on it.
+    // The line end before it stays if it may close a comment that would swallow what follows.
+    const std::size_t before = text_.find_last_not_of(blanks, start - 1) + 1;
+    const bool follows_comment = text_.find("//", text_.rfind('\n', before - 1) + 1) < before;
     const bool ends_line =
         std::string_view{"\r\n"}.find(text_[text_.find_first_not_of(" \t", limit)]) !=
         std::string_view::npos;
-    start = text_.find_last_not_of(ends_line ? blanks : " \t", start - 1) + 1;
+    if (ends_line || !follows_comment) start = before;
     text_.erase(start, limit - start);
     if (!has_comma && previous > 0) text_.erase(next_token(previous), 1);
     reread();
@@ -228,6 +230,16 @@ std::string remove_entries(std::string text, const std::vector<JsonEntry>& entri
   });
   const bool has_comments = document.text().find('/') != std::string::npos;
   return document.root().size() == needed && !has_comments ? "" : document.text();
+}
+
+std::string server_command(const std::string& text) {
+  const Document document{text};
+  for (const char* key : {"mcpServers", "servers"}) {
+    const Json::Value& command =
+        Json::Path{std::string{key} + ".dibs.command"}.resolve(document.root());
+    if (command.isString()) return command.asString();
+  }
+  return {};
 }
 
 bool is_set(const std::string& text, const std::string& key) {

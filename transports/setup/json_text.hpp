@@ -24,6 +24,9 @@ std::string add_entries(std::string text, const std::vector<JsonEntry>& entries)
 /// Takes out what they leave empty too. If nothing is left, the result is empty.
 std::string remove_entries(std::string text, const std::vector<JsonEntry>& entries);
 
+/// What the MCP server named dibs runs; empty if there is none.
+std::string server_command(const std::string& text);
+
 /// Whether the top-level setting `key` is true.
 bool is_set(const std::string& text, const std::string& key);
 

@@ -1,11 +1,12 @@
-#include "transports/cli/table.hpp"
+#include "transports/table.hpp"
 
 #include <algorithm>
 
 #include <unistd.h>
 #include "messages/text.hpp"
+#include "transports/process.hpp"
 
-namespace dibs::cli {
+namespace dibs {
 
 std::string format_table(std::vector<Row> rows) {
   std::vector<std::size_t> widths;
@@ -28,12 +29,9 @@ std::string format_table(std::vector<Row> rows) {
 }
 
 std::string heading(std::string_view text) {
-  const auto variable = [](const char* name) {
-    return std::string_view{std::getenv(name) == nullptr ? "" : std::getenv(name)};
-  };
   const bool is_bold =
       ::isatty(STDOUT_FILENO) == 1 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
   return is_bold ? "\x1b[1m" + printable(text) + "\x1b[0m\n" : printable(text) + '\n';
 }
 
-}  // namespace dibs::cli
+}  // namespace dibs

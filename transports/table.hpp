@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace dibs::cli {
+namespace dibs {
 
 using Row = std::vector<std::string>;
 
@@ -13,4 +13,4 @@ std::string format_table(std::vector<Row> rows);
 /// A line of its own, in bold on a terminal unless `NO_COLOR` is set.
 std::string heading(std::string_view text);
 
-}  // namespace dibs::cli
+}  // namespace dibs

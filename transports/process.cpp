@@ -1,4 +1,4 @@
-#include "transports/server/process.hpp"
+#include "transports/process.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -7,9 +7,15 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "messages/text.hpp"
 #include "persistence/descriptor.hpp"
 
-namespace dibs::server {
+namespace dibs {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return std::string{trim(value == nullptr ? "" : value)};
+}
 
 void prepare_process() {
   ::umask(0077);
@@ -31,4 +37,4 @@ void leave_starter() {
   ::setsid();
 }
 
-}  // namespace dibs::server
+}  // namespace dibs
