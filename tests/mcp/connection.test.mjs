@@ -44,7 +44,8 @@ testEachClient('a client learns what dibs offers', async ({ connect, library }) 
   }
   assert.ok(Buffer.byteLength(JSON.stringify(tools)) <= 20_000, 'a model pays for the list on every turn');
 
-  assert.deepEqual((await client.listResources()).resources, []);
+  const { resources } = await client.listResources();
+  assert.deepEqual(resources.map(({ uri }) => uri), ['dibs://status', 'dibs://log', 'dibs://contention']);
   assert.deepEqual((await client.listPrompts()).prompts, []);
   assert.deepEqual(protocolErrors, []);
 });
