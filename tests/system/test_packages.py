@@ -40,11 +40,23 @@ class PackageTest(unittest.TestCase):
 
     def test_the_programs_name_what_they_need(self):
         depends = run("dpkg", "--field", next(self.folder.glob("dibs_*.deb")), "Depends")
-        for package in ("git", "librocksdb", "libcaf-core", "libssl3", "libmimalloc", "libjsoncpp"):
+        for package in ("git", "librocksdb", "libcaf-core", "libssl3", "libmimalloc", "libjsoncpp",
+                        "libspdlog"):
             self.assertIn(package, depends)
 
     def test_each_grammar_brings_its_licence(self):
         self.assertEqual(len(list(self.prefix.glob("share/doc/dibs/licenses/tree-sitter-*"))), 8)
+
+    def test_the_boards_layout_library_brings_its_licence(self):
+        self.assertIn("Chris Pettitt", (self.prefix / "share/doc/dibs/licenses/dagre").read_text())
+
+    def test_the_installed_programs_make_a_token(self):
+        self.assertEqual({program.name for program in (self.prefix / "bin").iterdir()},
+                         {"dibs", "dibs-receipts", "dibs-remote", "dibs-server", "dibs-setup"})
+        with ScratchRepository({}) as repository:
+            token = run(self.prefix / "bin" / "dibs", "token", "create", "--read-only",
+                        cwd=repository.root, env=repository.environment)
+            self.assertRegex(token, "^dibs_")
 
     def test_the_installed_programs_check_a_change(self):
         with ScratchRepository({"a.py": "A = 1\n"}) as repository:

@@ -19,7 +19,7 @@ from mcp_client import tool_result_of
 
 def copy_with_version(folder, version, other):
     folder.mkdir()
-    for name in ("dibs", "dibs-server"):
+    for name in ("dibs", "dibs-server", "dibs-remote"):
         program = DIBS.with_name(name).read_bytes()
         (folder / name).write_bytes(program.replace(version.encode() + b"\0", other.encode() + b"\0"))
         shutil.copymode(DIBS, folder / name)

@@ -7,6 +7,7 @@ import json
 import select
 import subprocess
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPSConnection
 from urllib.parse import urlsplit
 
 from binary import DIBS
@@ -28,9 +29,9 @@ class Response:
 
 
 class HttpServer:
-    def __init__(self, repository, variables=None):
+    def __init__(self, repository, variables=None, address="127.0.0.1:0", options=()):
         self.process = subprocess.Popen(
-            [DIBS, "serve", "--http", "127.0.0.1:0"], cwd=repository.root,
+            [DIBS, "serve", "--http", address, *options], cwd=repository.root,
             env=repository.environment | (variables or {}),
             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
         ready, _, _ = select.select([self.process.stdout], [], [], PATIENCE_SECONDS)
@@ -59,10 +60,11 @@ class HttpServer:
 
 
 class HttpClient:
-    """One keep-alive connection."""
+    """One keep-alive connection, over TLS if it is given an `ssl.SSLContext`."""
 
-    def __init__(self, port, token):
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
+    def __init__(self, port, token, tls=None):
+        place = {"host": "127.0.0.1", "port": port, "timeout": PATIENCE_SECONDS}
+        self._connection = HTTPSConnection(**place, context=tls) if tls else HTTPConnection(**place)
         self._request_ids = itertools.count(1)
         self._usual_headers = {
             "Authorization": f"Bearer {token}",
@@ -80,15 +82,15 @@ class HttpClient:
     def call(self, tool, **arguments):
         return tool_result_of(self.post(tool_call(next(self._request_ids), tool, **arguments)).json())
 
-    def post(self, message, headers=None):
-        self.start_post(message, headers)
+    def post(self, message, headers=None, path="/mcp"):
+        self.start_post(message, headers, path)
         return self.response()
 
-    def start_post(self, message, headers=None):
+    def start_post(self, message, headers=None, path="/mcp"):
         body = message if isinstance(message, bytes) else json.dumps(message).encode()
         # A server may answer, and stop reading, before an oversized body has all been sent.
         with contextlib.suppress(BrokenPipeError, ConnectionResetError):
-            self._connection.request("POST", "/mcp", body, self._headers(headers))
+            self._connection.request("POST", path, body, self._headers(headers))
 
     def fetch(self, method, path, headers=None):
         self._connection.request(method, path, headers=self._headers(headers))
