@@ -58,7 +58,7 @@ class Views {
                                return ++waits < most_delays;
                              });
       history.denials_since(since, [&](const EditDenied& denial) {
-        tally.add_denial(denial);
+        if (history.find_intent(denial.holder)) tally.add_denial(denial);
         return ++denials < most_delays;
       });
       return std::max(waits, denials) == most_delays;

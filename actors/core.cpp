@@ -216,6 +216,7 @@ void Core::attempt(rules::Request& request, const std::function<void()>& work) {
 void Core::close_session(SessionId session) {
   commons_.roster.disconnect(session, clock().now());
   router_->announce_closed_connection();
+  feed_->wake();
 }
 
 void Core::note_silence(std::vector<LastCall> last_calls) {

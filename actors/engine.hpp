@@ -98,7 +98,8 @@ class Engine {
   void submit(Command command, Caller caller, std::function<void(Outcome)> done);
 
   /// Tells the engine that an agent's lasting connection has opened or closed. Its owner counts as
-  /// present while it is open, and as gone a minute after.
+  /// present while it is open, and as gone a minute after. Closing any session, even none, also
+  /// ends the waits that nobody listens to.
   void open_session(SessionId session);
   void close_session(SessionId session);
 

@@ -93,6 +93,7 @@ class Narrator {
     return LogEntry{.description = event.reference.receipt_id.text()};
   }
   std::optional<LogEntry> operator()(const EditDenied& event) const {
+    if (!history_.find_intent(event.holder)) return std::nullopt;
     return LogEntry{.intent_id = event.holder, .agent = event.agent, .files = {event.path}};
   }
 

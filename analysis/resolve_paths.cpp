@@ -13,6 +13,7 @@
 #include "messages/limits.hpp"
 #include "messages/text.hpp"
 #include "persistence/descriptor.hpp"
+#include "rules/hash_map.hpp"
 #include "rules/paths/footprint.hpp"
 #include "rules/paths/pattern.hpp"
 #include "rules/paths/spelling.hpp"
@@ -123,6 +124,21 @@ Problem check_expanded_size(const Files& files, const tools::Place& place) {
   return {};
 }
 
+/// Each section is compared with each of another intent's, however many entries they are spread
+/// over.
+Problem check_sections_per_path(const Files& files, const tools::Place& place) {
+  StringMap<std::size_t> counts;
+  for (const FileEntry& entry : files) {
+    if (!entry.target_sections.empty() &&
+        (counts[fold(entry.file_path)] += entry.target_sections.size()) > limits::sections)
+      return bad_argument(
+          place.text(),
+          fmt::format("is past the limit of {} sections for one path.", limits::sections),
+          Code::limit);
+  }
+  return {};
+}
+
 /// Replaces an entry with braces by its alternatives, if the disk gives one of them another
 /// spelling.
 void resolve_alternatives(Files& files, const fs::path& worktree) {
@@ -201,7 +217,7 @@ Problem resolve_paths(Files& files, const fs::path& worktree, const tools::Place
   if (auto problem = check_expanded_size(files, place)) return problem;
   resolve_alternatives(files, worktree);
   rules::drop_repeats(files);
-  return {};
+  return check_sections_per_path(files, place);
 }
 
 }  // namespace dibs::analysis

@@ -16,11 +16,7 @@ constexpr const char* status_row = "`dibs status`";
 
 Samples time_commands(const Scratch& scratch, std::size_t live, int count) {
   const EngineOptions options = engine_options(scratch);
-  in_own_process([&] {
-    Engine engine{options};
-    hold_many(engine, live);
-    return true;
-  });
+  hold_many(options, live);
 
   Samples samples;
   const auto time = [&](const char* row, const std::vector<std::string>& words,

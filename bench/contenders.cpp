@@ -26,18 +26,6 @@ Figures run_against(pid_t server, const Load& load, Connect connect) {
   return figures;
 }
 
-Figures run_over_http(pid_t server, int port, const Load& load) {
-  std::vector<Descriptor> sockets;
-  return run_against(server, load,
-                     [&] { return mcp_over_http(sockets.emplace_back(connect_to(port)), token); });
-}
-
-Process serve(const Scratch& scratch, const std::string& store) {
-  return {{"env", fmt::format("DIBS_TOKEN={}", token), dibs_program(), "serve", "--http",
-           "127.0.0.1:0", "--store", store},
-          scratch.repository()};
-}
-
 std::string base64(std::string_view bytes) {
   std::string text(bytes.size() / 3 * 4 + 5, '\0');
   text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
@@ -84,6 +72,18 @@ end
 return 1)";
 
 }  // namespace
+
+Figures run_over_http(pid_t server, int port, const Load& load) {
+  std::vector<Descriptor> sockets;
+  return run_against(server, load,
+                     [&] { return mcp_over_http(sockets.emplace_back(connect_to(port)), token); });
+}
+
+Process serve(const Scratch& scratch, const std::string& store) {
+  return {{"env", fmt::format("DIBS_TOKEN={}", token), dibs_program(), "serve", "--http",
+           "127.0.0.1:0", "--store", store},
+          scratch.repository()};
+}
 
 Contender dibs_embedded(const Scratch& scratch) {
   return {"dibs, embedded", every_workload(), most_clients, [&](const Load& load) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "bench/process.hpp"
 #include "bench/workload.hpp"
 
 namespace dibs::bench {
@@ -24,5 +25,9 @@ Contender redis_lock_script(const Scratch& scratch);
 Contender etcd_transaction(const Scratch& scratch);
 Contender do_nothing_sdk_server();
 Contender bare_append(const Scratch& scratch);
+
+/// `dibs serve`, whose first line is its URL.
+Process serve(const Scratch& scratch, const std::string& store);
+Figures run_over_http(pid_t server, int port, const Load& load);
 
 }  // namespace dibs::bench

@@ -95,4 +95,12 @@ void hold_many(Engine& engine, std::size_t count) {
   });
 }
 
+void hold_many(const EngineOptions& options, std::size_t count) {
+  in_own_process([&] {
+    Engine engine{options};
+    hold_many(engine, count);
+    return true;
+  });
+}
+
 }  // namespace dibs::bench

@@ -21,4 +21,7 @@ void call_many(Engine& engine, std::size_t count,
 /// Has a thousand agents hold `count` three-file intents, on paths that no workload wants.
 void hold_many(Engine& engine, std::size_t count);
 
+/// The same for a store that is not open, in a process of its own.
+void hold_many(const EngineOptions& options, std::size_t count);
+
 }  // namespace dibs::bench

@@ -15,6 +15,7 @@ int run(int argc, char** argv) {
   const std::vector<Section> sections{
       {"throughput", measure_throughput}, {"scaling", measure_scaling},
       {"footprint", measure_footprint},   {"commands", measure_commands},
+      {"board", measure_board},           {"history", measure_history},
       {"plans", measure_plans},           {"changes", measure_changes}};
   Settings settings;
   std::vector<std::string> chosen;

@@ -50,6 +50,8 @@ void measure_scaling(const Scratch& scratch, const Settings& settings, Targets& 
 void measure_plans(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_changes(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_commands(const Scratch& scratch, const Settings& settings, Targets& targets);
+void measure_board(const Scratch& scratch, const Settings& settings, Targets& targets);
+void measure_history(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_footprint(const Scratch& scratch, const Settings& settings, Targets& targets);
 
 }  // namespace dibs::bench

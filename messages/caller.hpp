@@ -30,6 +30,11 @@ struct Visitor {
   std::string place;
   /// The top of its worktree, if it has said.
   std::string top;
+
+  /// Its own name, or one such as `NAME/tests` for a sub-agent.
+  [[nodiscard]] bool may_act_as(std::string_view name) const {
+    return !agent.empty() && name.substr(0, name.find('/')) == agent;
+  }
 };
 
 /// What a transport knows of a call's sender. An embedding program can leave all of it out.
@@ -51,7 +56,7 @@ struct Caller {
   std::shared_ptr<const Visitor> visitor;
 
   [[nodiscard]] bool may_act_as(std::string_view agent) const {
-    return !visitor || visitor->agent == agent;
+    return !visitor || visitor->may_act_as(agent);
   }
 };
 

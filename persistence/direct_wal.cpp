@@ -116,7 +116,13 @@ class DirectWalFileSystem final : public rocksdb::FileSystemWrapper {
 }  // namespace
 
 std::unique_ptr<rocksdb::Env> with_direct_wal(rocksdb::Env& base) {
-  return rocksdb::NewCompositeEnv(std::make_shared<DirectWalFileSystem>(base.GetFileSystem()));
+  struct Environment final : rocksdb::EnvWrapper {
+    explicit Environment(rocksdb::Env& base) : EnvWrapper(&base) {
+      file_system_ = std::make_shared<DirectWalFileSystem>(base.GetFileSystem());
+      system_clock_ = base.GetSystemClock();
+    }
+  };
+  return std::make_unique<Environment>(base);
 }
 
 }  // namespace dibs::persistence

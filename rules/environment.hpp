@@ -21,7 +21,11 @@ class Environment {
   /// From the next step on, no call waits.
   void stop_waiting() { is_stopping_ = true; }
 
-  void notice_closed_connection() { queue_.notice_closed_connection(); }
+  void notice_closed_connection() {
+    queue_.notice_closed_connection();
+    queue_.waits().abandon_unheard();
+    plans_.waits().abandon_unheard();
+  }
 
   /// For errands.
   AutomaticClaims& automatic_claims() { return automatic_; }

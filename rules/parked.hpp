@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include <utility>
 #include "rules/request.hpp"
 
 namespace dibs::rules {
@@ -49,6 +50,15 @@ class Parked {
   /// Removes and returns the first call on `key`, or null.
   RequestRef take_first(const Key& key) {
     return has_any(key) ? take(calls_.lower_bound({key, 0})) : nullptr;
+  }
+
+  /// Makes the calls due that nobody listens to.
+  void abandon_unheard() {
+    for (auto& [ticket, call] : calls_) {
+      if (!call.request->caller.listening.stop_requested()) continue;
+      deadlines_.erase({std::exchange(call.deadline, Instant{}), ticket});
+      deadlines_.emplace(call.deadline, ticket);
+    }
   }
 
   /// Removes and returns a call whose deadline has come, or null.

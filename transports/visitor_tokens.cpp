@@ -35,8 +35,8 @@ bool VisitorToken::is_revoked() const {
 }
 
 std::string make_token(const fs::path& store, const std::string& agent) {
-  if (agent.size() > limits::name_bytes || !is_utf8(agent))
-    throw std::runtime_error("an agent's name is at most 256 bytes of UTF-8");
+  if (agent.size() > limits::name_bytes || !is_utf8(agent) || agent.find('/') != std::string::npos)
+    throw std::runtime_error("an agent's name is at most 256 bytes of UTF-8, with no slash");
   make_store_directory(store);
   make_store_directory(store / "tokens");
   std::string secret = "dibs_" + random_secret();

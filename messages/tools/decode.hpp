@@ -4,6 +4,7 @@
 
 #include "messages/json.hpp"
 #include "messages/refusal.hpp"
+#include "messages/tools/check.hpp"
 #include "messages/tools/declaration.hpp"
 #include "messages/tools/place.hpp"
 
@@ -16,9 +17,10 @@ class Decoder {
   std::vector<std::string> warnings;
 
   template <class T>
-  Problem read(const json::value& in, T& out, const Place& place) {
+  Problem read(const json::value& in, T& out, const Place& place,
+               std::size_t most_items = limits::entries) {
     if constexpr (is_a<T, std::optional>) {
-      return read(in, out.emplace(), place);
+      return read(in, out.emplace(), place, most_items);
     } else if constexpr (is_id<T>) {
       std::string text;
       if (auto problem = read_id(in, text, place)) return problem;
@@ -27,7 +29,7 @@ class Decoder {
     } else if constexpr (NamedEnum<T>) {
       return read_enum(in, out, place);
     } else if constexpr (List<T>) {
-      return read_list(in, out, place);
+      return read_list(in, out, place, most_items);
     } else if constexpr (Declared<T>) {
       return read_object(in, out, place);
     } else {
@@ -73,12 +75,14 @@ class Decoder {
   }
 
   template <class T>
-  Problem read_list(const json::value& in, T& out, const Place& place) {
+  Problem read_list(const json::value& in, T& out, const Place& place, std::size_t most_items) {
     if (const auto held = held_json(in, "["); held && held->is_array()) {
-      return read_list(*held, out, place);
+      return read_list(*held, out, place, most_items);
     }
     out.clear();
     if (!in.is_array()) return read(in, out.emplace_back(), place.item(0));
+    // Decoded, a list takes many times the memory of its text.
+    if (in.get_array().size() > most_items) return past_limit(place, most_items, "items");
     for (const json::value& item : in.get_array()) {
       const Place item_place = place.item(out.size());
       if (auto problem = read(item, out.emplace_back(), item_place)) return problem;
@@ -110,8 +114,8 @@ class Decoder {
         if (member.value().is_null()) return;
         given |= own_bit;
         const auto minutes = field.bounds.is_minutes ? minutes_in(member.value()) : std::nullopt;
-        problem =
-            read(minutes ? *minutes : member.value(), out.*field.member, place.field(field.name));
+        problem = read(minutes ? *minutes : member.value(), out.*field.member,
+                       place.field(field.name), field.bounds.items);
       });
       if (problem) return problem;
       if (!is_known && !member.value().is_null())

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cstring>
 #include "messages/text.hpp"
 
 namespace dibs::rules {
@@ -56,6 +57,26 @@ bool characters_meet(const Text& left, const Text& right) {
       [](auto a, auto b) { return a == b || a == '?' || b == '?'; });
 }
 
+/// The same for a pattern without `?` and a plain name, in time that only adds their lengths.
+bool stars_match(std::string_view pattern, std::string_view name) {
+  const std::size_t first = pattern.find('*');
+  const std::size_t last = pattern.rfind('*');
+  const std::string_view tail = pattern.substr(last + 1);
+  if (name.size() < first + tail.size() || !name.starts_with(pattern.substr(0, first)) ||
+      !name.ends_with(tail))
+    return false;
+  name = name.substr(first, name.size() - first - tail.size());
+  for (std::size_t star = first, next = 0; star < last; star = next) {
+    next = pattern.find('*', star + 1);
+    const std::size_t length = next - star - 1;
+    const auto* found =
+        static_cast<const char*>(::memmem(name.data(), name.size(), &pattern[star + 1], length));
+    if (found == nullptr) return false;
+    name.remove_prefix(found - name.data() + length);
+  }
+  return true;
+}
+
 bool goes_on_from(std::string_view key, std::string_view plain) {
   return key.size() > plain.size() && key[plain.size()] == '/' && key.starts_with(plain) &&
          !has_wildcard(plain);
@@ -76,6 +97,12 @@ bool segments_meet(std::string_view left, std::string_view right) {
   // Only `?` needs to know where one character ends.
   const bool counts_characters =
       left.find('?') != std::string_view::npos || right.find('?') != std::string_view::npos;
+  const bool left_has_star = left.find('*') != std::string_view::npos;
+  const bool right_has_star = right.find('*') != std::string_view::npos;
+  if (!counts_characters && !(left_has_star && right_has_star))
+    return left_has_star    ? stars_match(left, right)
+           : right_has_star ? stars_match(right, left)
+                            : left == right;
   return counts_characters ? characters_meet(code_points(left), code_points(right))
                            : characters_meet(left, right);
 }

@@ -7,7 +7,6 @@
 namespace dibs::test {
 namespace {
 
-/// The store stays where it is, since the engine has opened it already.
 void make_repository(const TestEngine& engine) {
   analysis::run_git(engine.root(), {{"init", "-q"}});
   std::ofstream{engine.root() / ".git/info/exclude"} << ".dibs\n";

@@ -75,6 +75,17 @@ void Simulation::burst() {
   std::vector<std::pair<Command, Caller>> calls;
   for (int count = has_two_environments_ ? 1 : 1 + dice_.below(largest_burst); count > 0; --count) {
     Command command = next_command();
+    // A call that needs the history is heard before it is answered, which could revive its agent
+    // sooner than the order of replies says.
+    const auto speaker = std::visit(
+        [](const auto& call) -> std::optional<std::string> {
+          if constexpr (requires { call.closed_by; }) return call.closed_by;
+          if constexpr (requires { call.agent_id; }) return call.agent_id;
+          return std::nullopt;
+        },
+        command);
+    if (speaker && !has_two_environments_ && model_.is_gone(*speaker))
+      run(CheckOverlap{.files = {{"a.ts"}}, .claimed_by = speaker});
     calls.emplace_back(command, prepare(command));
   }
 

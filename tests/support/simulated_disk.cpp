@@ -3,6 +3,7 @@
 #include <rocksdb/env.h>
 #include <rocksdb/file_system.h>
 
+#include <rocksdb/system_clock.h>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -37,6 +38,20 @@ struct Inode {
 };
 
 using Names = std::map<std::string, std::shared_ptr<Inode>>;
+
+/// RocksDB pauses for a second after each failure in the background.
+struct SleeplessClock final : rocksdb::SystemClockWrapper {
+  SleeplessClock() : SystemClockWrapper(SystemClock::Default()) {}
+  [[nodiscard]] const char* Name() const override { return "Sleepless"; }
+  void SleepForMicroseconds(int /*microseconds*/) override {}
+};
+
+struct Environment final : rocksdb::EnvWrapper {
+  explicit Environment(std::shared_ptr<rocksdb::FileSystem> files) : EnvWrapper(Env::Default()) {
+    file_system_ = std::move(files);
+    system_clock_ = std::make_shared<SleeplessClock>();
+  }
+};
 
 }  // namespace
 
@@ -223,7 +238,8 @@ class SimulatedDisk::FileSystem : public rocksdb::FileSystemWrapper {
 };
 
 SimulatedDisk::SimulatedDisk(unsigned seed)
-    : files_(std::make_shared<FileSystem>(seed)), environment_(rocksdb::NewCompositeEnv(files_)) {}
+    : files_(std::make_shared<FileSystem>(seed)),
+      environment_(std::make_unique<Environment>(files_)) {}
 SimulatedDisk::~SimulatedDisk() = default;
 
 rocksdb::Env* SimulatedDisk::environment() const {

@@ -20,6 +20,7 @@ TempDirectory::~TempDirectory() {
 
 TestEngine::TestEngine(EngineOptions options) : options_(std::move(options)) {
   options_.root = root();
+  options_.store = store();
   options_.clock = clock_;
   fs::create_directory(store());
   restart();

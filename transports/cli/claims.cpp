@@ -8,6 +8,8 @@
 #include "transports/cli/child.hpp"
 #include "transports/cli/commands.hpp"
 #include "transports/client/link.hpp"
+#include "transports/client/remote_settings.hpp"
+#include "transports/process.hpp"
 #include "transports/token.hpp"
 
 namespace dibs::cli {
@@ -109,6 +111,11 @@ int run_holding(const analysis::Location& location, ClaimOptions options,
   // A name of its own, since an agent's claims never block each other. The command's arguments may
   // hold secrets, so only its name is recorded.
   options.agent = fmt::format("run-{}-{:04x}", ::getpid(), random_number() & 0xffff);
+  if (client::remote_server(location.store)) {
+    if (variable("DIBS_AGENT").empty())
+      throw std::runtime_error("set DIBS_AGENT to the name that your token was made for");
+    options.agent.insert(0, variable("DIBS_AGENT") + '/');
+  }
   if (options.description.empty())
     options.description = as_utf8(shorten("Running " + command.front(), longest_description));
   options.waits = true;

@@ -9,7 +9,8 @@
 #include "transports/cli/status.hpp"
 #include "transports/client/launch.hpp"
 #include "transports/client/link.hpp"
-#include "transports/process.hpp"
+#include "transports/client/remote_settings.hpp"
+#include "transports/frames.hpp"
 #include "transports/token.hpp"
 
 namespace dibs::cli {
@@ -61,7 +62,7 @@ int call_and_show(const analysis::Location& location, std::string_view tool, jso
 }
 
 int stop(const analysis::Location& location) {
-  if (!variable("DIBS_URL").empty())
+  if (client::remote_server(location.store) && !frames::connect(location.store))
     throw std::runtime_error("a server can be stopped only on its own machine");
   fmt::print("{}\n", client::stop_server(location.store) ? "Stopped." : "No server was running.");
   return 0;

@@ -295,7 +295,7 @@ class CommandLine : Invocation {
         ->type_name("NAME")
         ->check(
             [](const std::string& name) { return trim(name).empty() ? "must not be empty" : ""; });
-    right->add_flag("--read-only", "It changes nothing");
+    right->add_flag("--read-only", flag_, "It changes nothing");
     with_json_flag(add_command(*tokens, *this, "list", "List them", remotely("list")), *this);
     add_command(*tokens, *this, "revoke", "End one at once", remotely("revoke"))
         ->add_option("id", subject_)

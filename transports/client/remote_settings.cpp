@@ -13,7 +13,8 @@ std::optional<RemoteServer> remote_server(const std::filesystem::path& store) {
   if (!joined) return std::nullopt;
   const json::value settings = json::parse(*joined);
   const auto text = [&](const char* key) { return json::value_to<std::string>(settings.at(key)); };
-  return RemoteServer{text("url"), text("token"), text("ca")};
+  const std::string own_token = variable("DIBS_TOKEN");
+  return RemoteServer{text("url"), own_token.empty() ? text("token") : own_token, text("ca")};
 }
 
 std::string without_endpoint(std::string url) {

@@ -14,6 +14,7 @@ struct RemoteServer {
 };
 
 /// The server that `DIBS_URL` names, or else the one that the store has joined, if any.
+/// `DIBS_TOKEN` serves for either.
 std::optional<RemoteServer> remote_server(const std::filesystem::path& store);
 
 /// An address or its path, less a final `/mcp` or slash.

@@ -35,6 +35,9 @@ void print_tokens(const std::filesystem::path& store, bool as_json) {
 void run(const std::vector<std::string>& words) {
   const std::string& action = words.at(0);
   const std::filesystem::path store = words.at(1);
+  const auto server = client::remote_server(store);
+  if (server && (action == "create" || action == "list" || action == "revoke"))
+    throw std::runtime_error("tokens are managed on the server's machine");
   if (action == "create") return fmt::print("{}\n", make_token(store, words.at(2)));
   if (action == "list") return print_tokens(store, !words.at(3).empty());
   if (action == "leave")
@@ -45,7 +48,6 @@ void run(const std::vector<std::string>& words) {
       throw std::runtime_error("no token has this id. `dibs token list` gives them.");
     return fmt::print("Revoked.\n");
   }
-  const auto server = client::remote_server(store);
   if (!server) throw std::runtime_error("name the server with --url");
   if (action == "relay") {
     leave_starter();

@@ -115,7 +115,8 @@ class AdapterActor final : public actors::StrictActor {
         [this](const HungUp& hung_up) {
           for (auto& [id, wait] : hung_up.peer->waits) wait.request_stop();
           attachment_->subscribers.drop(*hung_up.peer);
-          if (engine() != nullptr && hung_up.session) engine()->close_session(*hung_up.session);
+          if (engine() != nullptr && (hung_up.session || !hung_up.peer->waits.empty()))
+            engine()->close_session(hung_up.session.value_or(SessionId{}));
         },
         [](const Flushed& flushed) { flushed->set_value(); },
     };

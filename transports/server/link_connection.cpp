@@ -49,8 +49,9 @@ class LinkConnection final : public Connection,
   [[nodiscard]] bool is_behind() const override { return !sending_.empty(); }
 
  private:
+  /// The owner's own programs are served whatever visitors do.
   [[nodiscard]] bool has_room() {
-    return buffers(unread_.size() + unsent_.size() + sending_.size());
+    return !token_ || buffers(unread_.size() + unsent_.size() + sending_.size());
   }
 
   /// Says whether the client may go on.

@@ -7,6 +7,7 @@
 #include "messages/json.hpp"
 #include "persistence/files.hpp"
 #include "transports/client/link.hpp"
+#include "transports/client/remote_settings.hpp"
 #include "transports/hooks/hook.hpp"
 #include "transports/setup/commit_hook.hpp"
 #include "transports/setup/json_text.hpp"
@@ -90,6 +91,7 @@ std::string check_server(const analysis::Location& location) {
     require(false, fmt::format("{}. Mend that; {} may say more.", error.what(),
                                (location.store / "server.log").string()));
   }
+  if (const auto remote = client::remote_server(location.store)) return remote->url + " answers";
   return fmt::format("dibs {} serves {}", serving_version(location.store), location.store.string());
 }
 
@@ -98,7 +100,7 @@ std::string check_edit_guard(const analysis::Location& location) {
   require(!hooks::is_guard_off(), "DIBS_GUARD is off. Unset it.");
   ::setenv("DIBS_STORE", location.store.c_str(), 1);
   ::setenv("CLAUDE_PROJECT_DIR", location.worktree.c_str(), 1);
-  ::unsetenv("DIBS_AGENT");
+  ::setenv("DIBS_AGENT", "dibs-doctor", 1);
   // The guard lets an ignored file pass, and some repositories ignore all that they do not list.
   std::string file = "dibs-doctor";
   if (!analysis::run_git(location.worktree, {{"check-ignore", file}, {}, 1}).empty()) {
@@ -121,6 +123,12 @@ std::string check_edit_guard(const analysis::Location& location) {
   fire(1, "PreToolUse");
   const int second = fire(2, "PreToolUse");
   for (const int agent : {1, 2}) fire(agent, "Stop");
+  // The trial is no part of the repository's history.
+  const json::value newest =
+      client::ask(location, "file_intent_list",
+                  json::object{{"filePathContains", file}, {"claimedBy", "dibs-doctor"}});
+  for (const json::value& intent : newest.at("intents").as_array())
+    client::call_tool(location, "file_intent_delete", json::object{{"id", intent.at("id")}});
   require(second == hooks::denied,
           "a second agent's edit of a held file was let through. Mend the links above.");
   return "it denied a second agent's edit";
