@@ -4,12 +4,14 @@ if(NOT Catch2_FOUND)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS engine/*.cpp model/*.cpp support/*.cpp unit/*.cpp)
-add_executable(dibs-tests EXCLUDE_FROM_ALL ${sources})
+# Linked first, so that their optimised copies of the standard library are the ones used.
+set(hot model/naive_intents.cpp model/naive_plans.cpp model/lockstep.cpp model/simulation.cpp
+        support/simulated_disk.cpp)
+add_executable(dibs-tests EXCLUDE_FROM_ALL ${hot} ${sources})
 # Test code takes far longer to optimise than to run, but for the model, which runs for as long as it may.
 target_compile_options(dibs-tests PRIVATE -O0)
 if(NOT DIBS_SANITIZE)
-  set_source_files_properties(model/lockstep.cpp model/naive_intents.cpp model/naive_plans.cpp
-                              model/simulation.cpp PROPERTIES COMPILE_OPTIONS -O1)
+  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 target_link_libraries(dibs-tests PRIVATE dibs::engine Catch2::Catch2WithMain caf PkgConfig::RocksDB)
 add_test(NAME model COMMAND dibs-tests [model])

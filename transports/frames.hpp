@@ -28,6 +28,8 @@ enum class Kind : std::uint16_t {
   notification = 5,
   /// The server answers with the address of its board; or with `slot` 1, and why it has none.
   board = 6,
+  /// The server cuts the connections whose tokens are gone, and sends this frame back.
+  revoked = 7,
 };
 
 struct Header {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "rules/hash_map.hpp"
 
 namespace dibs::test {
 namespace {
@@ -27,8 +28,15 @@ std::vector<std::string> keys_of(const Table& table) {
 }
 
 bool paths_meet(const FileEntry& a, const FileEntry& b) {
-  return covered_files.at(a.file_path).find_first_of(covered_files.at(b.file_path)) !=
-         std::string::npos;
+  // The same table as bits, since the model asks it more than anything else.
+  static const auto bits = [] {
+    StringMap<unsigned> table;
+    for (const auto& [path, files] : covered_files) {
+      for (const char file : files) table[path] |= 1U << (file - 'a');
+    }
+    return table;
+  }();
+  return (bits.at(a.file_path) & bits.at(b.file_path)) != 0;
 }
 
 bool sections_meet(const std::string& a, const std::string& b) {
@@ -162,11 +170,11 @@ std::set<IntentId> NaiveIntents::awaited_by(const Record& waiter) const {
     for (const Record& blocker : records_) {
       if (!blocks(blocker, from, from.files)) continue;
       for (const Record& next : records_) {
+        if (!is(next, IntentStatus::queued)) continue;
         const bool is_holders = blocker.status == IntentStatus::active &&
                                 next.claimed_by == blocker.claimed_by &&
                                 next.environment_id == blocker.environment_id;
-        if (is(next, IntentStatus::queued) && (is_holders || &next == &blocker) &&
-            reached.insert(next.id).second) {
+        if ((is_holders || &next == &blocker) && reached.insert(next.id).second) {
           pending.push_back(&next);
         }
       }

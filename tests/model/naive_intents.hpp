@@ -37,6 +37,7 @@ class NaiveIntents {
 
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
   [[nodiscard]] Intent shown(const Record& record) const;
+  [[nodiscard]] bool knows(const std::string& agent) const { return agents_.contains(agent); }
   [[nodiscard]] bool is_gone(const std::string& agent) const;
   [[nodiscard]] Instant now() const { return now_; }
 

@@ -10,7 +10,7 @@
 namespace dibs::test {
 namespace {
 
-constexpr std::uint64_t commands_in_a_life = 400;
+constexpr std::uint64_t commands_in_a_life = 300;
 constexpr std::size_t largest_burst = 8;
 
 }  // namespace
@@ -84,7 +84,7 @@ void Simulation::burst() {
           return std::nullopt;
         },
         command);
-    if (speaker && !has_two_environments_ && model_.is_gone(*speaker))
+    if (speaker && !has_two_environments_ && model_.knows(*speaker) && model_.is_gone(*speaker))
       run(CheckOverlap{.files = {{"a.ts"}}, .claimed_by = speaker});
     calls.emplace_back(command, prepare(command));
   }

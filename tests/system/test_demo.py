@@ -35,7 +35,7 @@ class DemoTest(unittest.TestCase):
         awkward_folder = folder / "it's \"my\" café"
         awkward_folder.mkdir()
         cls.binary = shutil.copy(DIBS, awkward_folder / "dibs")
-        for helper in ("dibs-server", "dibs-receipts", "dibs-setup"):
+        for helper in ("dibs-server", "dibs-receipts", "dibs-remote", "dibs-setup"):
             (awkward_folder / helper).symlink_to(DIBS.with_name(helper))
 
         cls.demo = run_demo(DIBS=str(cls.binary), TMPDIR=str(cls.scratch_space),

@@ -207,7 +207,7 @@ class CallsInFlightTest(FreshRepositoryCase):
 class MemoryCapTest(FreshRepositoryCase):
     """Each limit is passed by as much as one request can hold, with little memory to spare."""
 
-    HEADROOM = 128 * MIB
+    HEADROOM = 256 * MIB
     FILLING = MAX_REQUEST_BYTES - 1024
 
     def setUp(self):

@@ -203,7 +203,8 @@ class WhatStaysTest(PruneCase):
         self.closed(requestId="closed")
         self.prune()
         self.assertEqual(claim(self.client, "bob", "a.ts", requestId="held")["id"], held["id"])
-        self.assertEqual(claim(self.client, "ann", "closed.ts", requestId="closed")["status"], "completed")
+        with self.assert_refused("not_found"):
+            claim(self.client, "ann", "closed.ts", requestId="closed")
         self.assertEqual(self.remaining(status=["active"]), ids([held]))
 
     def test_a_backup_of_a_pruned_store_opens(self):

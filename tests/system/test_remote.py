@@ -191,7 +191,7 @@ class RightsTest(RemoteCase):
         started = {"status": "in-progress", "assignedTo": "bob"}
         self.assert_all_refused(self.token("ann"), [
             *(("file_intent_create", {"files": ["z.ts"], "description": "Edit", "claimedBy": name})
-              for name in ("bob", "Ann", "ann/2")),
+              for name in ("bob", "Ann", "anne")),
             *((f"file_intent_{verb}", {"id": "i1", **closer}) for verb in ("complete", "cancel")
               for closer in ({"closedBy": "bob"}, {"closedBy": "ann"}, {"closedBy": "ann", "force": True})),
             ("file_intent_update", {"id": "i1", "autoExpire": True}),

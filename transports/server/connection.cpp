@@ -37,15 +37,20 @@ void Connection::cut() {
   socket_.close(already_closed);
 }
 
+void Connections::sweep() {
+  for (Connection& connection : list_) {
+    if (connection.last_second_ < second_ || connection.is_revoked()) connection.cut();
+  }
+}
+
 void Connections::tick() {
   second_hand_.expires_after(std::chrono::seconds{1});
   second_hand_.async_wait([this](auto /*error*/) {
     ++second_;
-    is_ticking_ = false;
-    for (Connection& connection : list_) {
-      if (connection.last_second_ < second_ || connection.is_revoked()) connection.cut();
-      is_ticking_ = is_ticking_ || connection.last_second_ != UINT64_MAX || connection.token_;
-    }
+    sweep();
+    is_ticking_ = std::any_of(list_.begin(), list_.end(), [](const Connection& connection) {
+      return connection.last_second_ != UINT64_MAX;
+    });
     if (is_ticking_) tick();
   });
 }

@@ -34,7 +34,7 @@ class Connection : public Peer, public boost::intrusive::list_base_hook<> {
   [[nodiscard]] bool is_revoked() const { return token_ && token_->is_revoked(); }
 
   Socket socket_;
-  /// A visitor's, which must be set while there is a deadline. It is cut once that is revoked.
+  /// A visitor's, if it bears one.
   std::optional<VisitorToken> token_;
 
  private:
@@ -55,12 +55,15 @@ class Connections {
 
   [[nodiscard]] std::size_t size() const { return list_.size(); }
 
+  /// Cuts those whose time has run out, or whose token is revoked.
+  void sweep();
+
   Adapter& adapter;
 
  private:
   friend Connection;
 
-  /// It runs only while some connection has a deadline or a token.
+  /// It runs only while some connection has a deadline.
   void tick();
 
   boost::intrusive::list<Connection> list_;

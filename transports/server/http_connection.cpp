@@ -39,6 +39,7 @@ class HttpConnection final : public Connection,
 
   void read_header(std::chrono::seconds time) {
     allow(time);
+    token_.reset();
     parser_ = std::make_unique<Parser>();
     parser_->header_limit(most_header_bytes);
     parser_->body_limit(limits::request_bytes);
@@ -98,7 +99,6 @@ class HttpConnection final : public Connection,
   void on_header(error_code error) {
     if (error) return refuse(error);
     allow(time_for_a_transfer);
-    token_.reset();
     route_ = screen(parser_->get(), is_public_,
                     [this](std::string_view given) { return is_let_in(given); });
     if (const auto* early = std::get_if<EarlyResponse>(&route_)) {

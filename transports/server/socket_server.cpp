@@ -11,14 +11,15 @@ SocketServer::SocketServer(boost::asio::io_context& io, Descriptor listener,
                            std::function<void()> stop, std::function<std::string()> open_board)
     : acceptor_(io, {}, listener.release()),
       idle_(io),
+      connections_(connections),
       is_in_background_(is_in_background),
       stop_(std::move(stop)),
       open_board_(std::move(open_board)) {
   count_clients(0);
-  accept_all(acceptor_, [this, &connections](auto socket) {
-    if (connections.size() >= Connections::most_with_local) return;
+  accept_all(acceptor_, [this](auto socket) {
+    if (connections_.size() >= Connections::most_with_local) return;
     count_clients(1);
-    serve_link(connections, std::move(socket),
+    serve_link(connections_, std::move(socket),
                {{},
                 [this](const frames::Header& header) { return obey(header); },
                 [this] { count_clients(-1); }});
@@ -33,6 +34,9 @@ std::string SocketServer::obey(const frames::Header& header) {
     } catch (const std::exception& error) {
       frames::append(answer, {.kind = header.kind, .slot = 1}, error.what());
     }
+  } else if (header.kind == frames::Kind::revoked) {
+    connections_.sweep();
+    frames::append(answer, header);
   } else if (header.kind == frames::Kind::make_way && !is_in_background_) {
     frames::append(answer, header);
   } else if (header.kind == frames::Kind::make_way || header.kind == frames::Kind::stop) {

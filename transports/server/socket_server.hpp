@@ -29,6 +29,7 @@ class SocketServer {
 
   boost::asio::basic_socket_acceptor<boost::asio::local::stream_protocol, Executor> acceptor_;
   boost::asio::steady_timer idle_;
+  Connections& connections_;
   bool is_in_background_;
   std::function<void()> stop_;
   std::function<std::string()> open_board_;
