@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/table.h>
 #include "messages/text.hpp"
 #include "persistence/direct_wal.hpp"
 #include "persistence/files.hpp"
@@ -99,6 +101,10 @@ rocksdb::Status Database::open(const fs::path& path, rocksdb::WALRecoveryMode mo
       {"history", family_options()},
       {"keepsakes", family_options()}};
   families[1].options.merge_operator = postings_merger();
+  // A list asks each block of ids for terms that most blocks lack.
+  rocksdb::BlockBasedTableOptions tables;
+  tables.filter_policy.reset(rocksdb::NewBloomFilterPolicy(8));
+  families[1].options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(tables));
   rocksdb::DB* opened = nullptr;
   rocksdb::Status status =
       is_read_only ? rocksdb::DB::OpenForReadOnly(options, path, families, &families_, &opened)

@@ -12,7 +12,10 @@ const IntentRecord* IntentHistory::apply(const IntentEvent& event) {
   const IntentId id = rules::subject_of(event);
   const auto [place, is_first_change] = changes_.try_emplace(id);
   Change& change = place->second;
-  if (is_first_change && !std::holds_alternative<IntentCreated>(event)) change = {read(id), true};
+  if (is_first_change && !std::holds_alternative<IntentCreated>(event)) {
+    change.intent = read(id);
+    if (change.intent) change.stored = change.intent->status;
+  }
   const bool needs_record = !std::holds_alternative<IntentCreated>(event) &&
                             !std::holds_alternative<IntentDeleted>(event);
   if (needs_record && !change.intent) {
@@ -34,11 +37,11 @@ void IntentHistory::flush(rocksdb::WriteBatch& batch) {
     IndexWriter index{block};
     for (; next != changes.end() && next->first.value / block_size == block; ++next) {
       const auto& [id, change] = *next;
-      if (change.is_stored) index.forget_status(id);
+      if (const auto stored = change.stored) index.forget_status(id, *stored);
       if (change.intent) {
         index.add(*change.intent);
         check(batch.Put(database_.history(), intent_key(id), encode(*change.intent, bytes)));
-      } else if (change.is_stored) {
+      } else if (change.stored) {
         check(batch.Delete(database_.history(), intent_key(id)));
       }
     }
@@ -58,7 +61,7 @@ IntentRef IntentHistory::find(IntentId id) const {
 
 void IntentHistory::search(const IntentFilters& filters, IntentId newest,
                            const std::function<bool(IntentRef)>& visit) const {
-  const IndexQuery query{filters};
+  IndexQuery query{filters};
   for (std::uint64_t block = newest.value / block_size + 1; block-- > 0;) {
     const BlockMembers candidates = query.candidates(database_, block);
     for (std::uint64_t offset = candidates.any() ? block_size : 0; offset-- > 0;) {

@@ -44,8 +44,8 @@ class IntentHistory {
   struct Change {
     /// Null once deleted.
     IntentRef intent;
-    /// An earlier state is on disk, and in the index.
-    bool is_stored = false;
+    /// That of an earlier state which is on disk, and in the index.
+    std::optional<IntentStatus> stored;
   };
 
   [[nodiscard]] IntentRef read(IntentId id) const;

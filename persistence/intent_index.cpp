@@ -67,10 +67,8 @@ bool is_index_key(std::string_view key) {
   return key.starts_with('i') && key.at(key_in(0, "").size()) != 'r';
 }
 
-void IndexWriter::forget_status(IntentId id) {
-  for (std::size_t status = 0; status < statuses; ++status) {
-    post_removal(terms_[status_term(status)], id.value);
-  }
+void IndexWriter::forget_status(IntentId id, IntentStatus status) {
+  post_removal(terms_[status_term(static_cast<std::size_t>(status))], id.value);
 }
 
 void IndexWriter::add(const IntentRecord& intent) {
@@ -120,7 +118,7 @@ IndexQuery::IndexQuery(const IntentFilters& filters)
   if (filters.environment_id) all_of_.push_back('e' + *filters.environment_id);
 }
 
-BlockMembers IndexQuery::candidates(const Database& database, std::uint64_t block) const {
+BlockMembers IndexQuery::candidates(const Database& database, std::uint64_t block) {
   const auto members_of = [&](const std::string& term) {
     BlockMembers members;
     read_postings(database.get(key_in(block, term)).value_or(""), members);
@@ -128,8 +126,11 @@ BlockMembers IndexQuery::candidates(const Database& database, std::uint64_t bloc
   };
   BlockMembers candidates;
   candidates.set();
-  for (const std::string& term : all_of_) {
-    if ((candidates &= members_of(term)).none()) return {};
+  for (std::string& term : all_of_) {
+    if ((candidates &= members_of(term)).any()) continue;
+    // What rules out one block is likely to rule out the next.
+    term.swap(all_of_.front());
+    return {};
   }
   const auto members_between = [&](char kind, Instant first, Instant end) {
     BlockMembers members;

@@ -24,7 +24,7 @@ class IndexWriter {
   explicit IndexWriter(std::uint64_t block) : block_(block) {}
 
   /// Withdraws an intent's earlier status. Its other terms may stay: a search checks each record.
-  void forget_status(IntentId id);
+  void forget_status(IntentId id, IntentStatus status);
   void add(const IntentRecord& intent);
   void write(const Database& database, rocksdb::WriteBatch& batch) const;
 
@@ -42,7 +42,7 @@ class IndexQuery {
   explicit IndexQuery(const IntentFilters& filters);
 
   /// Includes every intent of the block that passes.
-  [[nodiscard]] BlockMembers candidates(const Database& database, std::uint64_t block) const;
+  [[nodiscard]] BlockMembers candidates(const Database& database, std::uint64_t block);
   [[nodiscard]] bool passes(const Intent& intent) const;
 
  private:

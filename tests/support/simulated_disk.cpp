@@ -122,7 +122,7 @@ class SimulatedDisk::FileSystem : public rocksdb::FileSystemWrapper {
   }
 
  private:
-  enum class Kind : std::uint8_t { grows, syncs, other };
+  enum class Kind : std::uint8_t { grows, syncs, syncs_names, other };
 
   class File : public rocksdb::FSWritableFile {
    public:
@@ -187,7 +187,7 @@ class SimulatedDisk::FileSystem : public rocksdb::FileSystemWrapper {
     explicit Directory(FileSystem& disk) : disk_(disk) {}
 
     IOStatus Fsync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
-      return disk_.operate(Kind::syncs, [&] {
+      return disk_.operate(Kind::syncs_names, [&] {
         disk_.names_ = {disk_.names_.back()};
         return IOStatus::OK();
       });
@@ -204,7 +204,11 @@ class SimulatedDisk::FileSystem : public rocksdb::FileSystemWrapper {
   IOStatus operate(Kind kind, const std::function<IOStatus()>& operation) {
     const std::lock_guard lock{mutex_};
     if (!fault_ || countdown_-- > 0) return operation();
-    if (fault_ == Fault::failed_sync && (kind != Kind::syncs || has_struck_)) return operation();
+    if (fault_ == Fault::failed_sync &&
+        ((kind != Kind::syncs && kind != Kind::syncs_names) || has_struck_))
+      return operation();
+    // A plain cut leaves no doubt about a call, as one between its sync and its directory's would.
+    if (fault_ == Fault::power_cut && kind == Kind::syncs_names && !has_struck_) return operation();
     if (fault_ == Fault::full_disk && kind != Kind::grows) return operation();
     has_struck_ = true;
     return fault_ == Fault::full_disk ? IOStatus::NoSpace("simulated")

@@ -30,6 +30,9 @@ void TestEngine::restart(Duration downtime) {
   engine_.reset();
   clock_->advance(downtime);
   engine_ = std::make_unique<Engine>(options_);
+  // Environments start side by side, and a call that overtook one would race with what fell due
+  // there.
+  call(GetStatus{});
 }
 
 void TestEngine::advance(Duration step) {
