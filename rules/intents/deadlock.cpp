@@ -127,7 +127,11 @@ Deadlock search(const Ledger& ledger, const Knots& knots, const LiveIntent& star
 
 Async<Knots> find_knots(const Ledger& ledger) {
   Knots knots;
-  for (const Owner* owner : ledger.waiting_holders()) {
+  // Not in order of address, so that a simulation's seed decides the order of all messages.
+  std::vector<const Owner*> owners(ledger.waiting_holders().begin(),
+                                   ledger.waiting_holders().end());
+  std::ranges::sort(owners, {}, &Owner::key);
+  for (const Owner* owner : owners) {
     const PassRight right = co_await find_pass_right(ledger, *owner);
     if (right.is_earned()) knots.emplace(owner, right);
   }

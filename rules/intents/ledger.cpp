@@ -195,10 +195,11 @@ Instant Ledger::next_alarm() const {
 Async<std::vector<IntentRef>> Ledger::wake_due(Instant now) {
   std::vector<LivePath*> woken;
   std::vector<PathInquiry> inquiries;
-  for (auto it = alarms_.begin(); it != alarms_.end() && it->first <= now; ++it) {
+  for (auto it = alarms_.begin(); it != alarms_.end() && it->first <= now; ++it)
     woken.push_back(it->second);
-    inquiries.push_back({it->second->handle, FindDue{now}});
-  }
+  std::ranges::sort(woken, {}, &LivePath::handle);
+  inquiries.reserve(woken.size());
+  for (const LivePath* path : woken) inquiries.push_back({path->handle, FindDue{now}});
   co_await PathAnswers(host_, inquiries);
 
   std::vector<IntentRef> due;

@@ -18,7 +18,8 @@ TEST_CASE("the simulated engine agrees with the naive model", "[simulation]") {
 }
 
 TEST_CASE("a seed replays the same life") {
-  const unsigned seed = GENERATE(range(1U, 7U));
+  const unsigned seed = GENERATE(range(1U, 13U));
+  CAPTURE(seed);
   Simulation::Counts first;
   Simulation::Counts second;
   Simulation{seed, first}.live();
