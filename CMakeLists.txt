@@ -32,6 +32,9 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 dibs_import(mimalloc mimalloc)
+if(NOT DIBS_SANITIZE)
+  set(allocator mimalloc)
+endif()
 pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET jsoncpp)
 
 # What the command and its server share.
@@ -46,7 +49,7 @@ file(GLOB sources CONFIGURE_DEPENDS transports/server/*.cpp)
 include(cmake/board.cmake)
 add_executable(dibs-server ${sources} transports/board/assets.cpp)
 target_include_directories(dibs-server PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(dibs-server PRIVATE $<$<NOT:$<BOOL:${DIBS_SANITIZE}>>:mimalloc> dibs_transports dibs::engine caf Boost::url OpenSSL::SSL
+target_link_libraries(dibs-server PRIVATE ${allocator} dibs_transports dibs::engine caf Boost::url OpenSSL::SSL
                                           spdlog::spdlog)
 
 add_executable(dibs-receipts transports/receipts/main.cpp)

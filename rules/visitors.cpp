@@ -42,7 +42,9 @@ Problem hold_to_name(Call& call, const Visitor& visitor) {
     }
   }
   if constexpr (std::is_same_v<Call, Guard>) {
-    if (!visitor.may_act_as(call.agent)) call.agent = visitor.agent;
+    // Agents that share a token are told apart by their hooks, so a commit gets no name from it.
+    if (!visitor.may_act_as(call.agent))
+      call.agent = call.event == HookEvent::commit ? "" : visitor.agent;
     call.conversation = visitor.agent + '\n' + call.conversation;
     call.directory.clear();
   }

@@ -20,7 +20,11 @@ std::string random_secret() {
 }
 
 std::string http_token(const std::filesystem::path& store) {
-  if (std::string chosen = variable("DIBS_TOKEN"); !chosen.empty()) return chosen;
+  // A visitor's token is exported under the same name, and must not become the owner's.
+  std::string chosen = variable("DIBS_TOKEN");
+  const bool is_a_visitors =
+      chosen.starts_with("dibs_") && chosen.size() == 5 + random_secret().size();
+  if (!chosen.empty() && !is_a_visitors) return chosen;
   make_store_directory(store);
   std::string token{trim(read_or_create(store / "token", random_secret() + '\n'))};
   if (token.empty()) throw std::runtime_error((store / "token").string() + " is empty. Delete it.");

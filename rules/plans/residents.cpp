@@ -7,9 +7,12 @@
 namespace dibs::rules {
 namespace {
 
-ArchivedPlan* archived_as(const std::string& id, const RequestRef& request) {
+/// Null too if the plan may have changed since it was read.
+ArchivedPlan* archived_as(const std::string& id, const RequestRef& request,
+                          const PlanHomes& homes) {
   auto& archived = request->archived_plan;
-  return archived && archived->id == id ? &*archived : nullptr;
+  return archived && archived->id == id && archived->read_at == homes.stamp(id) ? &*archived
+                                                                                : nullptr;
 }
 
 }  // namespace
@@ -30,7 +33,7 @@ Async<Resident*> Residents::fetch(std::string id, const RequestRef& request,
     renew(*plan);
     co_return plan;
   }
-  ArchivedPlan* archived = archived_as(id, request);
+  ArchivedPlan* archived = archived_as(id, request, commons_.plan_homes);
   if (archived != nullptr && !archived->plan) {
     otherwise =
         Refusal{Code::not_found,
@@ -59,7 +62,7 @@ Resident* Residents::found(const std::optional<std::string>& id, const RequestRe
       if (homes.move_in(made, environment_, homes.stamp(made))) return &open(made, serial);
     }
   }
-  const ArchivedPlan* archived = archived_as(*id, request);
+  const ArchivedPlan* archived = archived_as(*id, request, homes);
   if (find(*id) != nullptr || (archived != nullptr && archived->plan)) {
     otherwise = Refusal{
         Code::already_exists,

@@ -69,6 +69,8 @@ int stop(const analysis::Location& location) {
 }
 
 int token(const analysis::Location& location) {
+  if (client::remote_server(location.store))
+    throw std::runtime_error("tokens are managed on the server's machine");
   fmt::print("{}\n", http_token(location.store));
   return 0;
 }

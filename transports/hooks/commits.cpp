@@ -1,7 +1,7 @@
 #include "transports/hooks/commits.hpp"
 
-#include <boost/algorithm/string.hpp>
-
+#include <fnmatch.h>
+#include <boost/tokenizer.hpp>
 #include "analysis/git/git.hpp"
 #include "analysis/repository.hpp"
 #include "messages/text.hpp"
@@ -41,25 +41,41 @@ std::vector<std::string> committed_files(const fs::path& top) {
 
 std::vector<std::string> files_to_be_committed(std::string_view command, const fs::path& top,
                                                const fs::path& directory) {
-  std::vector<std::string> words;
-  boost::algorithm::split(words, command, boost::algorithm::is_any_of(" \t\n;&|()"),
-                          boost::algorithm::token_compress_on);
+  const std::string text{command};
+  const boost::tokenizer<boost::escaped_list_separator<char>> tokens{text,
+                                                                     {"", " \t\n;&|()", "\"'"}};
+  std::vector<std::string> words(tokens.begin(), tokens.end());
+  std::erase(words, "");
   if (std::find(std::ranges::find(words, "git"), words.end(), "commit") == words.end()) return {};
 
-  const auto is_sweeping = [](const std::string& word) {
-    const bool is_short_flags = word.starts_with('-') && !word.starts_with("--");
-    return word == "--all" || word == "--update" || word == "*" ||
-           (is_short_flags && word.find_first_of("aAu") != std::string::npos);
-  };
-  const bool takes_all = std::ranges::any_of(words, is_sweeping);
-  std::vector<std::string> paths = committed_files(top);
-  for (const std::string& path : analysis::list_from_git(
-           top, {{"ls-files", "--modified", "--others", "--exclude-standard", "-z"}})) {
-    const auto names_it = [&](const std::string& word) {
-      const fs::path below = (top / path).lexically_relative((directory / word).lexically_normal());
-      return !word.empty() && !below.empty() && *below.begin() != "..";
+  fs::path here = directory;
+  std::vector<std::string> patterns;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    const std::string& before = words[i - 1];
+    const auto has_flag = [](const std::string& flags, const char* letters) {
+      return flags.starts_with('-') && !flags.starts_with("--") &&
+             flags.find_first_of(letters) != std::string::npos;
     };
-    if (takes_all || std::ranges::any_of(words, names_it)) paths.push_back(as_utf8(path));
+    if (before == "cd" || before == "-C") {
+      here /= word;
+    } else if (has_flag(before, "mF") || before == "--message") {
+      continue;
+    } else if (word == "--all" || word == "--update" || has_flag(word, "aAu")) {
+      patterns.emplace_back("*");
+    } else {
+      patterns.push_back((here / word / "").lexically_normal().parent_path());
+    }
+  }
+
+  analysis::GitCall listing{{"ls-files", "--modified", "--exclude-standard", "-z"}};
+  if (std::ranges::count(words, "add") > 0) listing.arguments.emplace_back("--others");
+  std::vector<std::string> paths = committed_files(top);
+  for (const std::string& path : analysis::list_from_git(top, listing)) {
+    const auto names_it = [&](const std::string& pattern) {
+      return ::fnmatch(pattern.c_str(), (top / path).c_str(), FNM_LEADING_DIR) == 0;
+    };
+    if (std::ranges::any_of(patterns, names_it)) paths.push_back(as_utf8(path));
   }
   return paths;
 }
