@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <rocksdb/cache.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/table.h>
 #include "messages/text.hpp"
@@ -104,6 +105,8 @@ rocksdb::Status Database::open(const fs::path& path, rocksdb::WALRecoveryMode mo
   // A list asks each block of ids for terms that most blocks lack.
   rocksdb::BlockBasedTableOptions tables;
   tables.filter_policy.reset(rocksdb::NewBloomFilterPolicy(8));
+  // The kernel caches the files anyway.
+  tables.block_cache = rocksdb::NewLRUCache(2 * mebibyte, 0);
   families[1].options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(tables));
   rocksdb::DB* opened = nullptr;
   rocksdb::Status status =

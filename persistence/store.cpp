@@ -15,6 +15,9 @@ constexpr Sequence events_per_handover = 2048;
 /// Commits wait while the history is this far behind, which bounds the memory between the two.
 constexpr Sequence most_events_behind = 65'536;
 
+constexpr std::size_t bytes_worth_a_flush = 512 * limits::kibibyte;
+constexpr std::chrono::seconds time_between_flushes{20};
+
 struct Commit {
   std::vector<Event> events;
   std::function<void(bool)> done;
@@ -89,7 +92,9 @@ class Store::Threads {
     for (Commit& commit : commits) std::ranges::move(commit.events, std::back_inserter(events));
     const bool is_synced = attempt([&] {
       if (events.empty()) return;
-      bytes_waiting_ += log_.append(events);
+      const std::size_t bytes = log_.append(events);
+      bytes_waiting_ += bytes;
+      empty_buffers_now_and_then(bytes);
       hand_over(std::move(events));
     });
     unsynced_ -= commits.size();
@@ -100,6 +105,21 @@ class Store::Threads {
          followed = followed_) {
       followed_.wait(followed);
     }
+  }
+
+  /// Under a light load RocksDB's buffers would take many minutes to fill, and memory would creep
+  /// up.
+  void empty_buffers_now_and_then(std::size_t bytes) {
+    const auto now = std::chrono::steady_clock::now();
+    if ((bytes_buffered_ += bytes) < bytes_worth_a_flush ||
+        now < emptied_at_ + time_between_flushes)
+      return;
+    bytes_buffered_ = 0;
+    emptied_at_ = now;
+    rocksdb::FlushOptions in_background;
+    in_background.wait = false;
+    in_background.allow_write_stall = true;
+    check(database_->Flush(in_background, {database_.log(), database_.history()}));
   }
 
   void hand_over(std::vector<Event> events) {
@@ -131,6 +151,8 @@ class Store::Threads {
   std::atomic<bool> has_failed_ = false;
   std::atomic<std::size_t> unsynced_ = 0;
   std::size_t bytes_waiting_ = 0;
+  std::size_t bytes_buffered_ = 0;
+  std::chrono::steady_clock::time_point emptied_at_ = std::chrono::steady_clock::now();
   Sequence handed_over_ = 0;
   std::atomic<Sequence> followed_ = 0;
   std::atomic<Sequence> readable_ = 0;
