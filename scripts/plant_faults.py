@@ -58,7 +58,8 @@ def is_caught(fault: Fault) -> bool:
         run = subprocess.run([build_with(fault, Path(scratch)), fault.tests], capture_output=True, text=True,
                              env=os.environ | {"DIBS_TEST_SECONDS": "30", "TMPDIR": scratch})
     failures = [line for line in run.stdout.splitlines() if line.endswith("FAILED:")]
-    print(f"{fault.name}: " + (f"caught at {failures[0].removesuffix(': FAILED:')}" if failures else "MISSED"))
+    place = failures[0].removesuffix(": FAILED:") if failures else None
+    print(f"{fault.name}: caught at {place}" if place else f"{fault.name}: MISSED", flush=True)
     return bool(failures)
 
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the engine's tests, and the system tests that work the server's threads hardest, with the
-# sanitized programs in the folder $1. Fails on any report, a background server's too.
+# Runs the sanitized engine tests in the folder $1 and, if the programs are there too, the system tests
+# that work the server hardest. Fails on any report, a background server's too.
 set -uo pipefail
 folder=$(realpath "$1")
 rm -f "$folder"/report.*
@@ -10,7 +10,7 @@ export DIBS=$folder/dibs DIBS_TEST_SECONDS=15 DIBS_TEST_SEEDS=2
 
 "$folder/dibs-tests" '~[power]~[crashes]' &
 engine_tests=$!
-(cd tests/system && python3 -m unittest test_http test_edit_guard test_handover test_log test_backup test_remote)
+[[ ! -x $DIBS ]] || (cd tests/system && python3 -m unittest test_http test_edit_guard test_handover test_log test_backup test_remote)
 failed=$?
 wait "$engine_tests" || failed=1
 cat "$folder"/report.* 2>/dev/null && failed=1
