@@ -38,7 +38,7 @@ install(DIRECTORY messages DESTINATION include/dibs COMPONENT library FILES_MATC
 install(FILES actors/engine.hpp actors/clock.hpp DESTINATION include/dibs/actors COMPONENT library)
 install(EXPORT dibs NAMESPACE dibs:: FILE targets.cmake DESTINATION lib/cmake/dibs COMPONENT library)
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(package/dibs-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/dibs-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/dibs-config.cmake cmake/dependencies.cmake
               ${PROJECT_BINARY_DIR}/package/dibs-config-version.cmake
         DESTINATION lib/cmake/dibs COMPONENT library)

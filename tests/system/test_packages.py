@@ -16,7 +16,7 @@ EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "embed.cpp"
 CONSUMER = f"""
 cmake_minimum_required(VERSION 3.25)
 project(consumer CXX)
-find_package(dibs 0.2 REQUIRED)
+find_package(dibs 0.1 REQUIRED)
 add_executable(consumer "{EXAMPLE}")
 target_link_libraries(consumer PRIVATE dibs::engine)
 """
