@@ -2,6 +2,7 @@
 #include "bench/embedded.hpp"
 #include "bench/mcp_wire.hpp"
 #include "bench/report.hpp"
+#include "messages/invariant.hpp"
 
 namespace dibs::bench {
 namespace {
@@ -80,8 +81,7 @@ Column measure_store(const Scratch& scratch, std::size_t closed, int rounds) {
       std::vector<double> times;
       while (std::ssize(times) < 20L * rounds) {
         const auto started = Stopwatch::now();
-        if (engine.call(list).get()->intents.empty() != (&list == &lists.back()))
-          throw std::runtime_error("a list is wrong");
+        INVARIANT(engine.call(list).get()->intents.empty() == (&list == &lists.back()));
         times.push_back(microseconds_since(started) / 1000);
       }
       pages[row++] = median(times);

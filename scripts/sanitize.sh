@@ -8,7 +8,10 @@ export ASAN_OPTIONS="log_path=$folder/report" UBSAN_OPTIONS="log_path=$folder/re
 export TSAN_OPTIONS="log_path=$folder/report:suppressions=$PWD/tests/support/thread_suppressions.txt"
 export DIBS=$folder/dibs DIBS_TEST_SECONDS=15 DIBS_TEST_SEEDS=2
 
-"$folder/dibs-tests" '~[power]~[crashes]' &
+chosen='~[power]~[crashes]'
+# The thread sanitizer cannot see into CAF's own scheduler, and a simulation has only one thread.
+[[ $folder == */thread ]] && chosen+='~[simulation]~*replays*~*host*'
+"$folder/dibs-tests" "$chosen" &
 engine_tests=$!
 [[ ! -x $DIBS ]] || (cd tests/system && python3 -m unittest test_http test_edit_guard test_handover test_log test_backup test_remote)
 failed=$?

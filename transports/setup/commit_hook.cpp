@@ -32,7 +32,7 @@ std::string add_guard(std::string script) {
   return guard().insert_in(std::move(script), position);
 }
 
-std::string remove_guard(std::string script) {
+std::string remove_guard(const std::string& script) {
   const std::string rest = guard().remove_from(script);
   return rest == shebang && rest != script ? "" : rest;
 }

@@ -32,7 +32,7 @@ std::string check_program() {
           "it is not on PATH, so hooks do nothing. Install it, or add its directory to PATH.");
   const std::unique_ptr<FILE, int (*)(FILE*)> output{::popen("dibs --version 2>&1", "r"), ::pclose};
   const std::string found{trim(output ? read_to_end(::fileno(output.get())) : "")};
-  const std::string path = program.value_or("").string();
+  std::string path = program.value_or("").string();
   require(found == "dibs " + std::string{version},
           fmt::format("{} is {}, and this is dibs {}. Put this one first on PATH.", path, found,
                       version));

@@ -203,9 +203,9 @@ class Document {
 
 std::string add_entries(std::string text, const std::vector<JsonEntry>& entries) {
   Document document{std::move(text)};
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (const Lineage lineage = document.trace(*entry); !Document::reaches(lineage, *entry))
-      document.insert(lineage, *entry);
+  for (const JsonEntry& entry : std::vector(entries.rbegin(), entries.rend())) {
+    if (const Lineage lineage = document.trace(entry); !Document::reaches(lineage, entry))
+      document.insert(lineage, entry);
   }
   return document.text();
 }
