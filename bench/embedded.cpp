@@ -96,11 +96,12 @@ void hold_many(Engine& engine, std::size_t count) {
 }
 
 void hold_many(const EngineOptions& options, std::size_t count) {
-  in_own_process([&] {
+  const std::function<bool()> fill = [&] {
     Engine engine{options};
     hold_many(engine, count);
     return true;
-  });
+  };
+  in_own_process(fill);
 }
 
 }  // namespace dibs::bench

@@ -10,7 +10,7 @@ export DIBS=$folder/dibs DIBS_TEST_SECONDS=15 DIBS_TEST_SEEDS=2
 
 chosen='~[power]~[crashes]'
 # The thread sanitizer cannot see into CAF's own scheduler, and a simulation has only one thread.
-[[ $folder == */thread ]] && chosen+='~[simulation]~*replays*~*host*'
+[[ $folder == */thread ]] && chosen+='~[simulation]~"*replays*"~"*host*"'
 "$folder/dibs-tests" "$chosen" &
 engine_tests=$!
 [[ ! -x $DIBS ]] || (cd tests/system && python3 -m unittest test_http test_edit_guard test_handover test_log test_backup test_remote)
