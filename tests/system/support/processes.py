@@ -21,9 +21,11 @@ def is_running(pid):
     """An orphan that has exited stays a zombie in a container whose first process reaps nothing."""
     try:
         state = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+        threads = len(os.listdir(f"/proc/{pid}/task"))
     except (FileNotFoundError, ProcessLookupError):
         return False
-    return state not in "ZX"
+    # Its files stay open until its last thread has ended.
+    return state not in "ZX" or threads > 1
 
 
 def server_pid(store):
