@@ -13,7 +13,7 @@ class Watched {
   Watched(const Scratch& scratch, std::size_t live)
       : scratch_(scratch),
         store_(filled_store(scratch, live)),
-        server_(serve(scratch, store_)),
+        server_(serve(scratch.repository(), store_)),
         port_(port_in(server_.read_line())) {}
 
   [[nodiscard]] Process open_board() const {

@@ -4,6 +4,7 @@
 #include "analysis/parallel.hpp"
 #include "bench/mcp_wire.hpp"
 #include "bench/report.hpp"
+#include "bench/tree.hpp"
 #include "persistence/files.hpp"
 
 namespace dibs::bench {
@@ -11,41 +12,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// From Debian's python3-django.
-constexpr const char* django = "/usr/lib/python3/dist-packages/django";
 /// Some are imported by hundreds of files, and some by few.
 constexpr std::array edited_files{"utils/text.py", "db/models/query.py", "core/paginator.py",
                                   "forms/widgets.py", "utils/functional.py"};
-
-struct Tree {
-  fs::path top;
-  std::vector<fs::path> sources;
-};
-
-/// Each copy's sources differ by a comment, so that none is found in the cache of another.
-Tree plant(const Scratch& scratch, int copies) {
-  Tree tree{scratch.fresh_directory()};
-  for (int copy = 0; copy < copies; ++copy) {
-    for (const auto& entry : fs::recursive_directory_iterator{django}) {
-      if (!entry.is_regular_file() || entry.path().extension() == ".pyc") continue;
-      const fs::path file =
-          tree.top / fmt::format("copy{}/django", copy) / entry.path().lexically_relative(django);
-      fs::create_directories(file.parent_path());
-      fs::copy_file(entry, file);
-      if (analysis::language_of(file.native()) == nullptr) continue;
-      std::ofstream{tree.sources.emplace_back(file), std::ios::app}
-          << (file.extension() == ".py" ? "\n# " : "\n// ") << copy << '\n';
-    }
-  }
-  // Git takes files as new as its index for modified, and would read them all at every look.
-  std::this_thread::sleep_for(std::chrono::milliseconds{1100});
-  Process{{"sh", "-c",
-           "git init -q && git add -A && git -c user.name=bench -c "
-           "user.email=bench@example.invalid -c gc.auto=0 commit -qm tree && sync"},
-          tree.top}
-      .finish();
-  return tree;
-}
 
 double parse_bare(const Tree& tree) {
   return in_own_process([&] {
@@ -168,7 +137,7 @@ void measure_changes(const Scratch& scratch, const Settings& settings, Targets& 
       "the analysis, µs |\n"
       "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n");
   for (const auto& [name, copies] : {std::pair{"Django", 1}, {"ten copies", 10}}) {
-    const Tree tree = plant(scratch, copies);
+    const Tree tree = plant_django(scratch, copies);
     std::vector<double> bare;
     std::vector<Measured> rounds;
     for (int round = 0; round < settings.rounds; ++round) {

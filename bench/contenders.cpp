@@ -11,8 +11,6 @@
 namespace dibs::bench {
 namespace {
 
-constexpr std::string_view token = "bench";
-
 std::vector<Workload> every_workload() {
   return {Workload::spread, Workload::hot, Workload::patterns};
 }
@@ -75,14 +73,15 @@ return 1)";
 
 Figures run_over_http(pid_t server, int port, const Load& load) {
   std::vector<Descriptor> sockets;
-  return run_against(server, load,
-                     [&] { return mcp_over_http(sockets.emplace_back(connect_to(port)), token); });
+  return run_against(server, load, [&] {
+    return mcp_over_http(sockets.emplace_back(connect_to(port)), bench_token);
+  });
 }
 
-Process serve(const Scratch& scratch, const std::string& store) {
-  return {{"env", fmt::format("DIBS_TOKEN={}", token), dibs_program(), "serve", "--http",
+Process serve(const std::filesystem::path& repository, const std::string& store) {
+  return {{"env", fmt::format("DIBS_TOKEN={}", bench_token), dibs_program(), "serve", "--http",
            "127.0.0.1:0", "--store", store},
-          scratch.repository()};
+          repository};
 }
 
 Contender dibs_embedded(const Scratch& scratch) {
@@ -97,7 +96,7 @@ Contender dibs_embedded(const Scratch& scratch) {
 Contender dibs_over_stdio(const Scratch& scratch) {
   return {"dibs, stdio", every_workload(), most_clients, [&](const Load& load) {
             const std::string store = scratch.fresh_directory();
-            Process server = serve(scratch, store);
+            Process server = serve(scratch.repository(), store);
             server.read_line();
             std::vector<Process> bridges;
             return run_against(server.id(), load, [&] {
@@ -109,7 +108,7 @@ Contender dibs_over_stdio(const Scratch& scratch) {
 
 Contender dibs_over_http(const Scratch& scratch) {
   return {"dibs, HTTP", every_workload(), most_clients, [&](const Load& load) {
-            Process server = serve(scratch, scratch.fresh_directory());
+            Process server = serve(scratch.repository(), scratch.fresh_directory());
             return run_over_http(server.id(), port_in(server.read_line()), load);
           }};
 }
@@ -171,15 +170,23 @@ Contender do_nothing_sdk_server() {
   return {"SDK server", {Workload::spread}, most_clients, run};
 }
 
+SyncedFile::SyncedFile(const Scratch& scratch) {
+  const auto path = scratch.fresh_directory() / "log";
+  file_ = Descriptor{checked(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600), path)};
+}
+
+void SyncedFile::append() const {
+  static const std::string record(300, 'x');
+  checked(write_all(file_.get(), record) ? ::fdatasync(file_.get()) : -1, "cannot append");
+}
+
 Contender bare_append(const Scratch& scratch) {
   const auto run = [&](const Load& load) {
-    const auto path = scratch.fresh_directory() / "log";
-    const Descriptor file{checked(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600), path)};
-    const std::string record(300, 'x');
+    const SyncedFile file{scratch};
     Window window{load.seconds};
     while (!window.is_over()) {
       const auto started = Stopwatch::now();
-      checked(write_all(file.get(), record) ? ::fdatasync(file.get()) : -1, path);
+      file.append();
       window.count_timed(started);
     }
     return window.figures();

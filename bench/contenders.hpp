@@ -26,8 +26,21 @@ Contender etcd_transaction(const Scratch& scratch);
 Contender do_nothing_sdk_server();
 Contender bare_append(const Scratch& scratch);
 
+/// The least that a durable write can do.
+class SyncedFile {
+ public:
+  explicit SyncedFile(const Scratch& scratch);
+  /// Writes 300 bytes, and syncs them.
+  void append() const;
+
+ private:
+  Descriptor file_;
+};
+
+inline constexpr std::string_view bench_token = "bench";
+
 /// `dibs serve`, whose first line is its URL.
-Process serve(const Scratch& scratch, const std::string& store);
+Process serve(const std::filesystem::path& repository, const std::string& store);
 Figures run_over_http(pid_t server, int port, const Load& load);
 
 }  // namespace dibs::bench

@@ -92,7 +92,7 @@ Column measure_store(const Scratch& scratch, std::size_t closed, int rounds) {
   std::vector<double> starts;
   for (int round = 0; round < 3 * rounds; ++round) {
     const auto started = Stopwatch::now();
-    Process server = serve(scratch, options.store);
+    Process server = serve(scratch.repository(), options.store);
     server.read_line();
     Process{{dibs_program(), "status", "--store", options.store}, scratch.repository()}.finish();
     starts.push_back(microseconds_since(started) / 1000);

@@ -13,10 +13,11 @@ using Section = std::pair<std::string, void (*)(const Scratch&, const Settings&,
 
 int run(int argc, char** argv) {
   const std::vector<Section> sections{
-      {"throughput", measure_throughput}, {"scaling", measure_scaling},
-      {"footprint", measure_footprint},   {"commands", measure_commands},
-      {"board", measure_board},           {"history", measure_history},
-      {"plans", measure_plans},           {"changes", measure_changes}};
+      {"throughput", measure_throughput}, {"matrix", measure_matrix},
+      {"scaling", measure_scaling},       {"footprint", measure_footprint},
+      {"commands", measure_commands},     {"board", measure_board},
+      {"history", measure_history},       {"plans", measure_plans},
+      {"changes", measure_changes}};
   Settings settings;
   std::vector<std::string> chosen;
   std::string directory = "build";
@@ -26,8 +27,10 @@ int run(int argc, char** argv) {
       ->check(CLI::Range(0.01, 60.0));
   app.add_option("--rounds", settings.rounds, "Each figure is the median of so many")
       ->check(CLI::Range(1, 99));
-  app.add_option("--only", settings.contenders, "Contenders whose name holds one of these")
+  app.add_option("--only", settings.only, "Contenders or columns whose name holds one of these")
       ->delimiter(',');
+  app.add_option("--rate", settings.rate, "Calls a second, in the matrix's fixed-rate runs")
+      ->check(CLI::Range(100.0, 1e6));
   app.add_option("--clients", settings.clients)->delimiter(',')->check(CLI::Range(1, most_clients));
   app.add_option("--workloads", settings.workloads,
                  "0 spread-out files, 1 one hot file, 2 patterns")

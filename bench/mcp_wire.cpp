@@ -58,8 +58,13 @@ std::string_view first_value(std::string_view reply, std::string_view key) {
 }
 
 Wire mcp_over_stdio(const Process& bridge) {
-  Wire wire{bridge.output(), bridge.input(),
-            [](const Agent& agent) { return request_of(agent) + '\n'; }, take_line, judge};
+  const auto frame = [](std::string_view message) { return fmt::format("{}\n", message); };
+  Wire wire{bridge.output(),
+            bridge.input(),
+            [frame](const Agent& agent) { return frame(request_of(agent)); },
+            take_line,
+            judge,
+            frame};
   wire.exchange(fmt::format("{}\n{}\n", initialize, initialized));
   return wire;
 }
@@ -76,11 +81,10 @@ Wire mcp_over_http(const Descriptor& socket, std::string_view token) {
   headers += "MCP-Protocol-Version: 2025-06-18\r\n";
   if (!session.empty()) headers += fmt::format("Mcp-Session-Id: {}\r\n", session);
 
-  wire.request = [headers](const Agent& agent) {
-    return http_post("/mcp", headers, request_of(agent));
-  };
+  wire.frame = [headers](std::string_view message) { return http_post("/mcp", headers, message); };
+  wire.request = [frame = wire.frame](const Agent& agent) { return frame(request_of(agent)); };
   wire.take_response = [](std::string& bytes) { return take_http_response(bytes); };
-  wire.exchange(http_post("/mcp", headers, initialized));
+  wire.exchange(wire.frame(initialized));
   return wire;
 }
 

@@ -18,6 +18,18 @@ inline double microseconds_since(Stopwatch::time_point start) {
   return std::chrono::duration<double, std::micro>(Stopwatch::now() - start).count();
 }
 
+template <class Work>
+double microseconds_for(const Work& work) {
+  const auto started = Stopwatch::now();
+  work();
+  return microseconds_since(started);
+}
+
+inline Stopwatch::time_point later(Stopwatch::time_point start, double seconds) {
+  return start +
+         std::chrono::duration_cast<Stopwatch::duration>(std::chrono::duration<double>{seconds});
+}
+
 inline double quantile(std::vector<double> samples, double share) {
   if (samples.empty()) return 0;
   const auto nth =
@@ -55,8 +67,8 @@ class Window {
  public:
   explicit Window(double seconds)
       : seconds_(seconds),
-        opens_(after(Stopwatch::now(), seconds / 4)),
-        closes_(after(opens_, seconds)) {}
+        opens_(later(Stopwatch::now(), seconds / 4)),
+        closes_(later(opens_, seconds)) {}
 
   [[nodiscard]] bool is_over() const { return Stopwatch::now() >= closes_; }
 
@@ -74,11 +86,6 @@ class Window {
   }
 
  private:
-  static Stopwatch::time_point after(Stopwatch::time_point start, double seconds) {
-    return start +
-           std::chrono::duration_cast<Stopwatch::duration>(std::chrono::duration<double>{seconds});
-  }
-
   [[nodiscard]] bool is_open() const {
     const auto now = Stopwatch::now();
     return now >= opens_ && now < closes_;

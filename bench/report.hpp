@@ -12,10 +12,18 @@ namespace dibs::bench {
 struct Settings {
   double seconds = 1;
   int rounds = 3;
-  /// Limit the throughput section to contenders whose name holds one of these, and to these loads.
-  std::vector<std::string> contenders;
+  /// Calls a second, in the matrix's fixed-rate runs.
+  double rate = 2000;
+  /// Limit contenders and the matrix's columns to those whose name holds one of these.
+  std::vector<std::string> only;
   std::vector<int> clients{1, 64, most_clients};
   std::vector<int> workloads{0, 1, 2};
+
+  [[nodiscard]] bool wants(std::string_view name) const {
+    return only.empty() || std::ranges::any_of(only, [&](const std::string& part) {
+             return name.find(part) != std::string_view::npos;
+           });
+  }
 };
 
 /// Gathers how each figure stands against its target, for one Markdown table at the end.
@@ -46,6 +54,7 @@ class Targets {
 
 /// Each section measures, prints its table, and adds its targets.
 void measure_throughput(const Scratch& scratch, const Settings& settings, Targets& targets);
+void measure_matrix(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_scaling(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_plans(const Scratch& scratch, const Settings& settings, Targets& targets);
 void measure_changes(const Scratch& scratch, const Settings& settings, Targets& targets);

@@ -10,12 +10,9 @@ using Cell = std::tuple<Workload, int, std::string>;
 using Results = std::map<Cell, Figures>;
 
 bool takes_part(const Contender& contender, const Load& load, const Settings& settings) {
-  const auto is_named = [&](const std::string& part) {
-    return contender.name.find(part) != std::string::npos;
-  };
   return load.clients <= contender.most_clients &&
          std::ranges::count(contender.workloads, load.workload) > 0 &&
-         (settings.contenders.empty() || std::ranges::any_of(settings.contenders, is_named));
+         settings.wants(contender.name);
 }
 
 /// The contenders take turns, so that a slow spell of the machine falls on all alike.
@@ -54,8 +51,11 @@ void add_targets(const Results& results, Targets& targets) {
     }
   };
   compare(64, "dibs, embedded", "Redis", 2);
-  compare(64, "dibs, HTTP", "etcd", 4);
-  compare(64, "dibs, HTTP", "SDK server", 6);
+  compare(most_clients, "dibs, embedded", "Redis", 3);
+  compare(64, "dibs, HTTP", "etcd", 6);
+  compare(64, "dibs, HTTP", "SDK server", 10);
+  compare(1, "dibs, embedded", "bare append", 1.5);
+  compare(1, "dibs, stdio", "SDK server", 1);
   compare(1, "dibs, HTTP", "SDK server", 1);
 }
 

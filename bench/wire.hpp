@@ -17,6 +17,8 @@ struct Wire {
   std::function<std::optional<std::string>(std::string& bytes)> take_response;
   /// Throws on anything but an expected answer.
   std::function<Agent::Verdict(const std::string& response, Agent&)> judge;
+  /// Makes an MCP message ready to send.
+  std::function<std::string(std::string_view message)> frame;
   std::string unread;
 
   /// Sends one request and blocks for its response.
