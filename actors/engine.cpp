@@ -1,7 +1,8 @@
 #include "actors/engine.hpp"
 
 #include <condition_variable>
-#include "actors/core.hpp"
+
+#include "actors/reception.hpp"
 
 namespace dibs {
 
@@ -32,7 +33,8 @@ struct Engine::Gate {
 };
 
 Engine::Engine(EngineOptions options)
-    : core_(std::make_unique<actors::Core>(std::move(options))), gate_(std::make_shared<Gate>()) {
+    : reception_(std::make_unique<actors::Reception>(std::move(options))),
+      gate_(std::make_shared<Gate>()) {
   gate_->engine = this;
 }
 
@@ -40,7 +42,7 @@ Engine::~Engine() {
   std::unique_lock lock{gate_->mutex};
   gate_->engine = nullptr;
   lock.unlock();
-  core_->stop();
+  reception_->stop();
 }
 
 std::jthread Engine::subscribe(std::uint64_t sequence,
@@ -57,17 +59,17 @@ std::jthread Engine::subscribe(std::uint64_t sequence,
   }};
 }
 
-void Engine::submit(Command command, Caller caller, std::function<void(Outcome)> done) {
-  core_->submit(std::make_shared<rules::Request>(
-      rules::Request{std::move(command), std::move(caller), std::move(done)}));
+void Engine::submit(Command command, Caller caller, std::function<void(Outcome&&)> done) {
+  reception_->submit(
+      std::make_shared<rules::Request>(std::move(command), std::move(caller), std::move(done)));
 }
 
 void Engine::open_session(SessionId session) {
-  core_->commons().roster.connect(session);
+  reception_->open_session(session);
 }
 
 void Engine::close_session(SessionId session) {
-  core_->close_session(session);
+  reception_->close_session(session);
 }
 
 }  // namespace dibs

@@ -1,52 +1,23 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <future>
 #include <memory>
-
 #include <thread>
-#include "actors/clock.hpp"
-#include "messages/calls.hpp"
 
-namespace caf {
-class actor_system;
-}
-namespace rocksdb {
-class Env;
-}
+#include "actors/engine_options.hpp"
+#include "messages/calls.hpp"
 
 namespace dibs {
 
-class Stepper;
-
 namespace actors {
-class Core;
+class Reception;
 }
 
 /// A call's reply or refusal, and what else its agent should know.
 template <class T>
 struct Response : Result<T> {
   std::vector<Notice> notices;
-};
-
-struct EngineOptions {
-  /// Any directory of the repository.
-  std::filesystem::path root = ".";
-  /// By default the repository's own store, which `dibs mcp` uses too.
-  std::filesystem::path store;
-  /// The host's CAF system, which must outlive the engine. By default the engine makes its own.
-  caf::actor_system* system = nullptr;
-  /// By default the wall clock.
-  std::shared_ptr<Clock> clock;
-  /// Calls beyond this many, waits included, are refused with `busy`.
-  std::size_t most_calls_in_flight = 16'384;
-  /// Called once if the store fails. From then on every call is refused with `unavailable`.
-  std::function<void(const std::string& cause)> on_failure;
-  /// Replaces RocksDB's environment, to inject faults.
-  rocksdb::Env* storage_environment = nullptr;
-  /// Runs all that the engine would do on threads of its own, for a simulation.
-  Stepper* stepper = nullptr;
 };
 
 /// dibs inside a program. Every method is safe on any thread, and none blocks. A reply comes only
@@ -67,7 +38,7 @@ class Engine {
   template <class Call, std::invocable<Response<typename Call::Reply>> Done>
   void call(Call command, Done done, Caller caller = {}) {
     submit(
-        std::move(command), std::move(caller), [done = std::move(done)](Outcome outcome) mutable {
+        std::move(command), std::move(caller), [done = std::move(done)](Outcome&& outcome) mutable {
           using Typed = Result<typename Call::Reply>;
           auto* reply = std::get_if<typename Call::Reply>(&outcome.reply);
           done(Response<typename Call::Reply>{
@@ -95,7 +66,7 @@ class Engine {
                                        std::function<void(const LogEntry&)> on_event);
 
   /// For transports, which know a command's type only when they run.
-  void submit(Command command, Caller caller, std::function<void(Outcome)> done);
+  void submit(Command command, Caller caller, std::function<void(Outcome&&)> done);
 
   /// Tells the engine that an agent's lasting connection has opened or closed. Its owner counts as
   /// present while it is open, and as gone a minute after. Closing any session, even none, also
@@ -107,7 +78,7 @@ class Engine {
   /// Lets subscriptions outlive the engine.
   struct Gate;
 
-  std::unique_ptr<actors::Core> core_;
+  std::unique_ptr<actors::Reception> reception_;
   std::shared_ptr<Gate> gate_;
 };
 

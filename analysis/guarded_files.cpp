@@ -1,6 +1,7 @@
 #include "analysis/guarded_files.hpp"
 
 #include "analysis/git/git.hpp"
+#include "analysis/links.hpp"
 #include "analysis/resolve_paths.hpp"
 #include "rules/sorted_set.hpp"
 

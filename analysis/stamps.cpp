@@ -3,8 +3,8 @@
 #include <boost/container_hash/hash.hpp>
 
 #include "analysis/git/git.hpp"
+#include "analysis/git/repository.hpp"
 #include "analysis/git/worktree.hpp"
-#include "analysis/repository.hpp"
 #include "messages/limits.hpp"
 #include "persistence/descriptor.hpp"
 #include "persistence/files.hpp"

@@ -24,8 +24,9 @@ Facts facts_in(const Language* language, std::string text) {
 
 ProjectRef Workspace::analyse(const Progress& progress) {
   const Snapshot snapshot = worktree_.snapshot();
-  if (const std::string id = snapshot.run_id(); find_run(id) == nullptr)
-    runs_.emplace_back(id, snapshot);
+  const std::string id = snapshot.run_id();
+  std::erase_if(runs_, [&](const auto& run) { return run.first == id; });
+  runs_.emplace_back(id, snapshot);
   if (runs_.size() > runs_kept) runs_.pop_front();
   return project_of(snapshot, snapshot, progress);
 }

@@ -1,5 +1,7 @@
 #include <deque>
+#include <latch>
 
+#include "bench/contenders.hpp"
 #include "bench/embedded.hpp"
 #include "bench/process.hpp"
 #include "bench/report.hpp"
@@ -46,6 +48,36 @@ Figures hand_over_among(const Scratch& scratch, std::size_t waiting, double seco
   return window.figures();
 }
 
+/// The median time between a release's reply and its waiter's, over that of a bare sync.
+double waiters_lag(const Scratch& scratch, double seconds) {
+  Engine engine{engine_options(scratch)};
+  const SyncedFile file{scratch};
+  const auto claim = [&](const char* agent) {
+    return engine.call(CreateIntent{{{"package.json"}}, "Hot edit", agent}).get()->id;
+  };
+  std::vector<double> lags;
+  std::vector<double> syncs;
+  for (const Window window{seconds}; !window.is_over();) {
+    const IntentId holder = claim("ann");
+    const IntentId waiter = claim("bob");
+    std::array<Stopwatch::time_point, 2> times;
+    const auto both = std::make_shared<std::latch>(2);
+    const auto note = [&](std::size_t which) {
+      return [&time = times[which], both](const Response<IntentReply>& /*reply*/) {
+        time = Stopwatch::now();
+        both->count_down();
+      };
+    };
+    engine.call(WaitForIntent{waiter}, note(1));
+    engine.call(CompleteIntent{holder, "ann"}, note(0));
+    both->wait();
+    lags.push_back(std::chrono::duration<double, std::micro>{times[1] - times[0]}.count());
+    engine.call(CompleteIntent{waiter, "bob"}).wait();
+    syncs.push_back(microseconds_for([&] { file.append(); }));
+  }
+  return median(lags) / median(syncs);
+}
+
 }  // namespace
 
 void measure_scaling(const Scratch& scratch, const Settings& settings, Targets& targets) {
@@ -85,6 +117,10 @@ void measure_scaling(const Scratch& scratch, const Settings& settings, Targets& 
                   row("hand-over p50 with 10,000 waiting, µs", hand_over, &Figures::p50), 2);
   fmt::print("| resident memory for each live three-file intent, KB | | {:.1f} |\n",
              median(kilobytes));
+  targets.at_most("from a release's reply to its waiter's: against one sync",
+                  in_own_process([&] { return 100 * waiters_lag(scratch, settings.seconds); }), 10,
+                  "%");
+  targets.at_most("memory for each live three-file intent", median(kilobytes), 6, " KB");
 }
 
 }  // namespace dibs::bench

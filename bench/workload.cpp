@@ -17,12 +17,6 @@ constexpr std::array<std::string_view, 12> stems{"index",  "router", "session", 
 constexpr std::size_t packages = 24;
 constexpr std::size_t modules = 17;
 
-fs::path make_unique_directory(const fs::path& parent) {
-  std::string name = fs::absolute(parent) / "dibs-bench-XXXXXX";
-  checked(::mkdtemp(name.data()) == nullptr ? -1 : 0, name);
-  return name;
-}
-
 }  // namespace
 
 std::string file_of(std::size_t client, std::size_t stem) {
@@ -31,8 +25,8 @@ std::string file_of(std::size_t client, std::size_t stem) {
                      place % modules, stems[stem], client);
 }
 
-Scratch::Scratch(const fs::path& parent) : top_(make_unique_directory(parent)) {
-  Process{{"git", "init", "-q", "-b", "main", repository()}, top_}.finish();
+Scratch::Scratch(const fs::path& parent) : top_(parent) {
+  Process{{"git", "init", "-q", "-b", "main", repository()}, top_.path()}.finish();
   for (std::size_t client = 0; client < most_clients; ++client) {
     for (std::size_t stem = 0; stem < stems.size(); ++stem) {
       const fs::path file = repository() / file_of(client, stem);
@@ -43,13 +37,8 @@ Scratch::Scratch(const fs::path& parent) : top_(make_unique_directory(parent)) {
   ::sync();
 }
 
-Scratch::~Scratch() {
-  std::error_code in_use;
-  fs::remove_all(top_, in_use);
-}
-
 fs::path Scratch::fresh_directory() const {
-  return make_unique_directory(top_);
+  return directories_.emplace_back(top_.path()).path();
 }
 
 Agent::Agent(int number, Workload workload)

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <filesystem>
 #include <random>
 #include <string>
 
 #include "bench/measure.hpp"
+#include "persistence/files.hpp"
 
 namespace dibs::bench {
 
@@ -35,16 +37,14 @@ std::string file_of(std::size_t client, std::size_t stem);
 class Scratch {
  public:
   explicit Scratch(const std::filesystem::path& parent);
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
 
-  [[nodiscard]] std::filesystem::path repository() const { return top_ / "repository"; }
+  [[nodiscard]] std::filesystem::path repository() const { return top_.path() / "repository"; }
   /// A new, empty directory on the same disk.
   [[nodiscard]] std::filesystem::path fresh_directory() const;
 
  private:
-  std::filesystem::path top_;
+  ScratchDirectory top_;
+  mutable std::deque<ScratchDirectory> directories_;
 };
 
 /// One client's closed loop: claim three files, wait or retry until it has them, release them.

@@ -35,7 +35,8 @@ set_target_properties(dibs_actors PROPERTIES EXPORT_NAME engine)
 install(TARGETS dibs_actors dibs_analysis dibs_grammars dibs_persistence dibs_rules dibs_messages
         EXPORT dibs ARCHIVE DESTINATION lib/dibs COMPONENT library)
 install(DIRECTORY messages DESTINATION include/dibs COMPONENT library FILES_MATCHING PATTERN *.hpp)
-install(FILES actors/engine.hpp actors/clock.hpp DESTINATION include/dibs/actors COMPONENT library)
+install(FILES actors/engine.hpp actors/engine_options.hpp actors/clock.hpp
+        DESTINATION include/dibs/actors COMPONENT library)
 install(EXPORT dibs NAMESPACE dibs:: FILE targets.cmake DESTINATION lib/cmake/dibs COMPONENT library)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(package/dibs-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <utf8proc.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
@@ -82,6 +83,20 @@ std::string_view trim(std::string_view text) {
   const auto first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string_view take_field(std::string_view& text, char separator) {
+  const std::string_view field = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), field.size() + 1));
+  return field;
+}
+
+std::string_view file_name(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
+std::string short_digest(std::string_view bytes) {
+  return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
 std::string_view shorten(std::string_view text, std::size_t bytes) {

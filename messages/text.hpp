@@ -20,6 +20,15 @@ std::u32string code_points(std::string_view text);
 
 std::string_view trim(std::string_view text);
 
+/// Removes and returns the text up to the next `separator`, or to the end.
+std::string_view take_field(std::string_view& text, char separator);
+
+/// What follows the last slash.
+std::string_view file_name(std::string_view path);
+
+/// Sixteen hex digits that stand for `bytes`. Not for security.
+std::string short_digest(std::string_view bytes);
+
 /// The longest start of `text` that fits in `bytes` and ends at a character boundary.
 std::string_view shorten(std::string_view text, std::size_t bytes);
 

@@ -101,6 +101,8 @@ rocksdb::Status Database::open(const fs::path& path, rocksdb::WALRecoveryMode mo
       {rocksdb::kDefaultColumnFamilyName, family_options()},
       {"history", family_options()},
       {"keepsakes", family_options()}};
+  // The log's tables never overlap, so if all levels are alike they move down as they are.
+  families[0].options.compression_per_level = {rocksdb::kLZ4Compression};
   families[1].options.merge_operator = postings_merger();
   // A list asks each block of ids for terms that most blocks lack.
   rocksdb::BlockBasedTableOptions tables;

@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 
+#include "messages/time.hpp"
 #include "persistence/mark.hpp"
 
 namespace dibs::persistence {
@@ -28,6 +29,14 @@ Number read_ordered(std::string_view bytes) {
   Number number = 0;
   std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof number));
   return boost::endian::big_to_native(number);
+}
+
+/// Keys of one kind sort as their times do.
+inline std::string key_at(char kind, Instant time) {
+  std::string key{kind};
+  append_ordered(key,
+                 static_cast<std::uint64_t>(std::max(time, Instant{}).time_since_epoch().count()));
+  return key;
 }
 
 /// A store's RocksDB: the log, which is the truth, the history that is derived from it, and what

@@ -44,6 +44,8 @@ void replace_file(const fs::path& file, std::string_view content, Durability dur
                          (!exists || ::fchmod(out.get(), old.st_mode) == 0) &&
                          (durability == Durability::none || ::fdatasync(out.get()) == 0) &&
                          ::rename(draft.c_str(), file.c_str()) == 0;
+  if (is_placed && durability == Durability::synced)
+    sync_directory(fs::absolute(file).parent_path());
   if (is_placed) return;
   const int error = errno;
   ::unlink(draft.c_str());
@@ -62,7 +64,24 @@ std::string read_or_create(const fs::path& file, std::string_view content) {
   ::unlink(draft.c_str());
   auto placed = is_placed ? read_file(file) : std::nullopt;
   if (!placed) throw std::system_error(error, std::generic_category(), failure);
+  sync_directory(fs::absolute(file).parent_path());
   return std::move(*placed);
+}
+
+void sync_directory(const fs::path& directory) {
+  checked(::fsync(Descriptor{::open(directory.c_str(), O_RDONLY | O_CLOEXEC)}.get()),
+          "cannot sync " + directory.string());
+}
+
+ScratchDirectory::ScratchDirectory(const fs::path& parent) {
+  std::string name = fs::absolute(parent) / "scratch-XXXXXX";
+  checked(::mkdtemp(name.data()) == nullptr ? -1 : 0, "cannot write in " + parent.string());
+  path_ = name;
+}
+
+ScratchDirectory::~ScratchDirectory() {
+  std::error_code in_use;
+  fs::remove_all(path_, in_use);
 }
 
 }  // namespace dibs

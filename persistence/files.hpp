@@ -27,4 +27,21 @@ enum class Durability : bool { none, synced };
 void replace_file(const std::filesystem::path& file, std::string_view content,
                   Durability durability, unsigned mode = 0600);
 
+/// Makes the names in `directory` survive a power cut. Throws if it cannot.
+void sync_directory(const std::filesystem::path& directory);
+
+/// A new directory in `parent`, which is removed with its owner. Throws if it cannot be made.
+class ScratchDirectory {
+ public:
+  explicit ScratchDirectory(const std::filesystem::path& parent);
+  ~ScratchDirectory();
+  ScratchDirectory(const ScratchDirectory&) = delete;
+  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 }  // namespace dibs

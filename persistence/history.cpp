@@ -13,13 +13,6 @@ namespace {
 constexpr std::string_view checkpoint_key = "z";
 constexpr std::uint64_t events_per_flush = 4096;
 
-std::string key_at(char kind, Instant time) {
-  std::string key{kind};
-  append_ordered(key,
-                 static_cast<std::uint64_t>(std::max(time, Instant{}).time_since_epoch().count()));
-  return key;
-}
-
 std::string calls_from(Instant time) {
   return key_at('r', time);
 }

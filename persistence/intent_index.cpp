@@ -32,13 +32,6 @@ std::string gram_term(std::size_t bucket) {
 constexpr char created = 'c';
 constexpr char closed = 'x';
 
-std::string time_term(char kind, Instant time) {
-  std::string term{kind};
-  append_ordered(term,
-                 static_cast<std::uint64_t>(std::max(time, Instant{}).time_since_epoch().count()));
-  return term;
-}
-
 std::string searched_form(const FileEntry& entry) {
   return '/' + fold(entry.file_path);
 }
@@ -76,16 +69,15 @@ void IndexWriter::add(const IntentRecord& intent) {
   post_member(terms_[status_term(static_cast<std::size_t>(intent.status))], id);
   post_member(terms_['a' + intent.claimed_by], id);
   post_member(terms_['e' + intent.environment_id], id);
-  post_member(terms_[time_term(created, intent.created_at)], id);
+  post_member(terms_[key_at(created, intent.created_at)], id);
   if (!intent.contested.empty()) post_member(terms_["w"], id);
-  if (intent.closed_at) post_member(terms_[time_term(closed, *intent.closed_at)], id);
-  std::bitset<gram_buckets> posted;
-  for (const FileEntry& entry : intent.files) {
-    for_each_gram(searched_form(entry), [&](std::size_t bucket) {
-      if (!posted[bucket]) post_member(grams_[bucket], id);
-      posted[bucket] = true;
-    });
-  }
+  if (intent.closed_at) post_member(terms_[key_at(closed, *intent.closed_at)], id);
+  std::bitset<gram_buckets> buckets;
+  for (const FileEntry& entry : intent.files)
+    for_each_gram(searched_form(entry), [&](std::size_t bucket) { buckets[bucket] = true; });
+  for (auto bucket = buckets._Find_first(); bucket < gram_buckets;
+       bucket = buckets._Find_next(bucket))
+    post_member(grams_[bucket], id);
 }
 
 void IndexWriter::write(const Database& database, rocksdb::WriteBatch& batch) const {
@@ -134,7 +126,7 @@ BlockMembers IndexQuery::candidates(const Database& database, std::uint64_t bloc
   }
   const auto members_between = [&](char kind, Instant first, Instant end) {
     BlockMembers members;
-    database.scan(key_in(block, time_term(kind, first)), key_in(block, time_term(kind, end)),
+    database.scan(key_in(block, key_at(kind, first)), key_in(block, key_at(kind, end)),
                   [&](auto /*key*/, std::string_view postings) {
                     read_postings(postings, members);
                     return true;

@@ -39,13 +39,13 @@ void place_event(const Database& database, const Event& event, Sequence sequence
   put_unlogged(database, sequence, encode(std::vector{event}, record));
 }
 
-std::size_t Log::append(const std::vector<Event>& events) {
+const std::string& Log::append(const std::vector<Event>& events) {
   encode(events, record_);
   rocksdb::WriteOptions synced;
   synced.sync = true;
   check(database_->Put(synced, database_.log(), key_of(last_ + events.size()), record_));
   database_.mark().advance(last_ += events.size());
-  return record_.size();
+  return record_;
 }
 
 void read_log(const Database& database, Sequence after,

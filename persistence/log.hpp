@@ -10,10 +10,10 @@ class Log {
  public:
   explicit Log(Database& database) : database_(database), last_(database.last_sequence()) {}
 
-  /// Appends `events` as one atomic record, and returns its size. On return they survive power
+  /// Appends `events` as one atomic record, and returns its bytes. On return they survive power
   /// loss. If it throws, they may or may not be there after a restart. Blocks; one thread at a
   /// time.
-  std::size_t append(const std::vector<Event>& events);
+  const std::string& append(const std::vector<Event>& events);
 
   [[nodiscard]] Sequence last() const { return last_; }
 

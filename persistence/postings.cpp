@@ -7,9 +7,6 @@
 namespace dibs::persistence {
 namespace {
 
-using Posting = std::uint16_t;
-constexpr Posting removal = 0x8000;
-
 class Merger : public rocksdb::MergeOperator {
  public:
   [[nodiscard]] const char* Name() const override { return "dibs.postings"; }
@@ -35,14 +32,6 @@ class Merger : public rocksdb::MergeOperator {
 };
 
 }  // namespace
-
-void post_member(std::string& postings, std::uint64_t id) {
-  append_ordered(postings, static_cast<Posting>(id % block_size));
-}
-
-void post_removal(std::string& postings, std::uint64_t id) {
-  append_ordered(postings, static_cast<Posting>(id % block_size | removal));
-}
 
 void read_postings(std::string_view postings, BlockMembers& members) {
   for (; postings.size() >= sizeof(Posting); postings.remove_prefix(sizeof(Posting))) {

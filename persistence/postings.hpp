@@ -18,8 +18,18 @@ inline constexpr std::uint64_t block_size = 4096;
 
 using BlockMembers = std::bitset<block_size>;
 
-void post_member(std::string& postings, std::uint64_t id);
-void post_removal(std::string& postings, std::uint64_t id);
+/// Stored with its high byte first.
+using Posting = std::uint16_t;
+inline constexpr Posting removal = 0x8000;
+
+inline void post_member(std::string& postings, std::uint64_t id, Posting flags = 0) {
+  postings += static_cast<char>((id % block_size | flags) >> 8);
+  postings += static_cast<char>(id);
+}
+
+inline void post_removal(std::string& postings, std::uint64_t id) {
+  post_member(postings, id, removal);
+}
 
 /// Plays `postings` onto `members`.
 void read_postings(std::string_view postings, BlockMembers& members);

@@ -4,6 +4,7 @@
 
 #include "persistence/database.hpp"
 #include "persistence/descriptor.hpp"
+#include "persistence/files.hpp"
 #include "persistence/history.hpp"
 #include "persistence/keepsakes.hpp"
 #include "persistence/log.hpp"
@@ -112,7 +113,7 @@ Pruned prune(const fs::path& store, Instant before, Instant now) {
   checked(::renameat2(AT_FDCWD, (scratch / "db").c_str(), AT_FDCWD, (store / "db").c_str(),
                       RENAME_EXCHANGE),
           failure);
-  checked(::fsync(Descriptor{::open(store.c_str(), O_RDONLY | O_CLOEXEC)}.get()), failure);
+  sync_directory(store);
   fs::remove_all(scratch);
   return counts;
 }

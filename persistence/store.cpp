@@ -3,13 +3,17 @@
 #include <atomic>
 
 #include "persistence/batch_worker.hpp"
+#include "persistence/codec.hpp"
 #include "persistence/log.hpp"
 
 namespace dibs::persistence {
 namespace {
 
-/// The journal starts on this many commits without waiting for a `sync`.
-constexpr std::size_t commits_worth_a_sync = 8;
+/// Without waiting for a `sync`, the journal starts on a quarter of the callers' commits, within
+/// these bounds. A sync costs as much processor time as several calls, and the rest keep the engine
+/// busy meanwhile.
+constexpr std::size_t fewest_gathered = 8;
+constexpr std::size_t most_gathered = 128;
 /// The history's thread is woken for this many events, or for a read.
 constexpr Sequence events_per_handover = 2048;
 /// Commits wait while the history is this far behind, which bounds the memory between the two.
@@ -23,8 +27,10 @@ struct Commit {
   std::function<void(bool)> done;
 };
 
+/// The history decodes its own copy of the events. Memory that one core allocates and another frees
+/// is slow for both.
 struct Follow {
-  std::vector<Event> events;
+  std::string record;
   Sequence sequence;
 };
 
@@ -55,20 +61,23 @@ class Store::Threads {
     attempt([this] { history_.flush(); });
   }
 
-  void commit(Commit commit) {
+  void commit(Commit commit, std::size_t callers) {
     if (commit.events.empty() && unsynced_ == 0) return commit.done(!has_failed_);
     ++unsynced_;
-    journal_->push(std::move(commit), commits_worth_a_sync);
+    journal_->push(std::move(commit), std::clamp(callers / 4, fewest_gathered, most_gathered));
   }
 
-  void sync(bool may_block) { journal_->start(may_block); }
+  void sync(bool may_block) { journal_->start(may_block && unsynced_ < fewest_gathered); }
 
   [[nodiscard]] const Keepsakes& keepsakes() const { return keepsakes_; }
 
   [[nodiscard]] const Database& database() const { return database_; }
   [[nodiscard]] Sequence readable() const { return readable_; }
 
-  void read(Read read) { follower_->push(std::move(read)); }
+  void read(Read read, bool may_block) {
+    follower_->push(std::move(read), SIZE_MAX);
+    follower_->start(may_block);
+  }
 
  private:
   using HistoryJob = std::variant<Follow, Read>;
@@ -92,13 +101,12 @@ class Store::Threads {
     for (Commit& commit : commits) std::ranges::move(commit.events, std::back_inserter(events));
     const bool is_synced = attempt([&] {
       if (events.empty()) return;
-      const std::size_t bytes = log_.append(events);
-      bytes_waiting_ += bytes;
-      empty_buffers_now_and_then(bytes);
-      hand_over(std::move(events));
+      const std::string& record = log_.append(events);
+      empty_buffers_now_and_then(record.size());
+      hand_over(record);
     });
     unsynced_ -= commits.size();
-    options_.dispatch([done = std::move(commits), is_synced] {
+    options_.dispatch([done = std::move(commits), freed_there = std::move(events), is_synced] {
       for (const Commit& commit : done) commit.done(is_synced);
     });
     for (Sequence followed = followed_; followed + most_events_behind < log_.last();
@@ -122,11 +130,12 @@ class Store::Threads {
     check(database_->Flush(in_background, {database_.log(), database_.history()}));
   }
 
-  void hand_over(std::vector<Event> events) {
+  void hand_over(const std::string& record) {
+    bytes_waiting_ += record.size();
     const bool is_enough = log_.last() - handed_over_ >= events_per_handover ||
                            bytes_waiting_ >= limits::request_bytes;
     if (is_enough) std::tie(handed_over_, bytes_waiting_) = std::pair{log_.last(), 0};
-    follower_->push(Follow{std::move(events), log_.last()}, is_enough ? 1 : SIZE_MAX);
+    follower_->push(Follow{record, log_.last()}, is_enough ? 1 : SIZE_MAX);
     readable_ = log_.last();
     if (options_.on_append) options_.on_append();
   }
@@ -134,7 +143,10 @@ class Store::Threads {
   void follow(std::vector<HistoryJob>& jobs) {
     for (HistoryJob& job : jobs) {
       if (auto* next = std::get_if<Follow>(&job)) {
-        attempt([&] { history_.apply(std::exchange(next->events, {}), next->sequence); });
+        attempt([&] {
+          history_.apply(decode<std::vector<Event>>(std::exchange(next->record, {})),
+                         next->sequence);
+        });
         followed_ = next->sequence;
       } else if (const Read& read = std::get<Read>(job); !attempt([&] { read.query(history_); })) {
         read.fail();
@@ -167,8 +179,8 @@ Store::Store(Options options, Instant now, Snapshot& snapshot)
 
 Store::~Store() = default;
 
-void Store::commit(std::vector<Event> events, std::function<void(bool)> done) {
-  threads_->commit({std::move(events), std::move(done)});
+void Store::commit(std::vector<Event> events, std::function<void(bool)> done, std::size_t callers) {
+  threads_->commit({std::move(events), std::move(done)}, callers);
 }
 
 void Store::sync(bool may_block) {
@@ -187,8 +199,8 @@ std::uint64_t Store::readable() const {
   return threads_->readable();
 }
 
-void Store::read(std::function<void(History&)> query, std::function<void()> fail) {
-  threads_->read({std::move(query), std::move(fail)});
+void Store::read(std::function<void(History&)> query, std::function<void()> fail, bool may_block) {
+  threads_->read({std::move(query), std::move(fail)}, may_block);
 }
 
 }  // namespace dibs::persistence

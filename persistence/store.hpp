@@ -38,16 +38,20 @@ class Store {
 
   /// Appends `events` atomically, and calls `done(true)` once they and all before them are synced.
   /// `done(false)` means that they may or may not be there after a restart. Never blocks. With no
-  /// events and nothing unsynced, `done` runs at once.
-  void commit(std::vector<Event> events, std::function<void(bool is_synced)> done);
+  /// events and nothing unsynced, `done` runs at once. The more `callers` there are, the more
+  /// commits are gathered for one sync.
+  void commit(std::vector<Event> events, std::function<void(bool is_synced)> done,
+              std::size_t callers = 1);
 
   /// Must follow a run of commits: a few of them wait for it, so as to share one sync. If
   /// `may_block`, the caller may get to do that sync itself.
   void sync(bool may_block);
 
   /// Runs `query` on the history's thread, where it sees every commit that is done and nothing that
-  /// is unsynced. `fail` runs instead of it, or after it if it throws.
-  void read(std::function<void(History&)> query, std::function<void()> fail);
+  /// is unsynced. `fail` runs instead of it, or after it if it throws. If `may_block`, the caller
+  /// may get to do that thread's work itself.
+  void read(std::function<void(History&)> query, std::function<void()> fail,
+            bool may_block = false);
 
   [[nodiscard]] const Keepsakes& keepsakes() const;
   [[nodiscard]] const Database& database() const;

@@ -16,7 +16,7 @@ using HashMap = boost::unordered_flat_map<Key, Value>;
 template <class Key>
 using HashSet = boost::unordered_flat_set<Key>;
 
-struct StringHash : std::hash<std::string_view> {
+struct StringHash : boost::hash<std::string_view> {
   using is_transparent = void;
 };
 

@@ -5,7 +5,7 @@
 #include "messages/calls.hpp"
 #include "messages/events.hpp"
 #include "rules/async.hpp"
-#include "rules/plans/plan_homes.hpp"
+#include "rules/plan_homes.hpp"
 
 namespace dibs::rules {
 
@@ -37,11 +37,14 @@ struct InnerTerms {
 
 /// A call on its way through the engine.
 struct Request {
+  Request(Command&& command, Caller&& caller, std::function<void(Outcome&&)>&& respond)
+      : command(std::move(command)), caller(std::move(caller)), respond(std::move(respond)) {}
+
   /// Within bounds, and with tidy paths.
   Command command;
   Caller caller;
   /// Rules only carry it. The journal calls it once the disk has all that the outcome reflects.
-  std::function<void(Outcome)> respond;
+  std::function<void(Outcome&&)> respond;
   /// A rule that needs the history names the id here; the request comes back with the rest filled.
   std::optional<Archived> archived;
   std::optional<ArchivedPlan> archived_plan;
@@ -55,7 +58,15 @@ using RequestRef = std::shared_ptr<Request>;
 /// A call's reply; empty if the call was parked or sent to the history.
 using MaybeReply = std::optional<Reply>;
 
+template <class T>
+Reply as_reply(Result<T> result) {
+  return result ? Reply{std::move(*result)} : result.refusal();
+}
+
 struct Answer {
+  Answer(RequestRef request, Reply&& reply)
+      : request(std::move(request)), outcome{std::move(reply)} {}
+
   RequestRef request;
   Outcome outcome;
 };

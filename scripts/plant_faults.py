@@ -30,9 +30,9 @@ FAULTS = [
           "if (node.patterns.empty()) return;", "if (node.patterns.size() < 2) return;", "[simulation]"),
     Fault("a lost wake-up", "rules/intents/queue.cpp", "std::holds_alternative<IntentPickedUp>(event);",
           "!std::holds_alternative<IntentClosed>(event);", "[simulation]"),
-    Fault("a fence reused after a restart", "actors/core.cpp",
+    Fault("a fence reused after a restart", "actors/core/core.cpp",
           "= snapshot.checkpoint.last_fence;", "= snapshot.checkpoint.last_fence / 2;", "[simulation]"),
-    Fault("a task without its intent", "rules/environment.cpp",
+    Fault("a task without its intent", "rules/environment/environment.cpp",
           "co_await plans_.follow_intents();", "queue_.take_lost_task_intents();", "[simulation]"),
 ]
 

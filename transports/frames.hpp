@@ -49,6 +49,13 @@ inline void append(std::string& bytes, Header header, std::string_view body = {}
   bytes.append(reinterpret_cast<const char*>(&header), sizeof header).append(body);
 }
 
+/// Sends a frame that has no body, and says whether it could.
+inline bool send(const Descriptor& socket, Kind kind) {
+  std::string frame;
+  append(frame, {.kind = kind});
+  return write_all(socket.get(), frame);
+}
+
 /// Removes the first frame from the view, if it is whole.
 inline std::optional<Frame> take(std::string_view& bytes) {
   Header header;

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "analysis/git/git.hpp"
 #include "messages/text.hpp"
 #include "persistence/descriptor.hpp"
 
@@ -22,10 +23,7 @@ void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
   // It must not keep a worktree busy, nor be bound to the one whose git hook started it.
   checked(::chdir("/"), "cannot change directory");
-  for (const char* name :
-       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}) {
-    ::unsetenv(name);
-  }
+  for (const char* name : analysis::hook_variables) ::unsetenv(name);
   if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);

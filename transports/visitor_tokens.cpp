@@ -2,8 +2,9 @@
 
 #include <fcntl.h>
 
-#include "analysis/receipts/crypto.hpp"
+#include "analysis/crypto/crypto.hpp"
 #include "messages/json.hpp"
+#include "messages/time.hpp"
 #include "persistence/descriptor.hpp"
 #include "persistence/files.hpp"
 #include "transports/token.hpp"
@@ -39,7 +40,7 @@ std::string make_token(const fs::path& store, const std::string& agent) {
     throw std::runtime_error("an agent's name is at most 256 bytes of UTF-8, with no slash");
   make_store_directory(store);
   make_store_directory(store / "tokens");
-  std::string secret = "dibs_" + random_secret();
+  std::string secret = new_visitor_secret();
   const std::string now =
       format_time(std::chrono::floor<Duration>(std::chrono::system_clock::now()));
   read_or_create(file_of(store, secret),
@@ -67,8 +68,7 @@ bool revoke_token(const fs::path& store, const std::string& id) {
   if (token == tokens.end()) return false;
   fs::remove(token->file);
   // A power cut must not bring it back.
-  checked(::fsync(Descriptor{::open((store / "tokens").c_str(), O_RDONLY | O_CLOEXEC)}.get()),
-          "cannot revoke " + id);
+  sync_directory(store / "tokens");
   return true;
 }
 

@@ -70,9 +70,9 @@ std::function<IntentRef(const std::string&)> ChangeCalls::other_holders(
           !tenure.paths.covers(path))
         continue;
       const bool came_before =
-          is_gone
-              ? shared_.fresh_edits.was_missing_between(file, since, tenure.from)
-              : latest <= tenure.from && shared_.fresh_edits.came_before_its_claim(file, signature);
+          is_gone ? shared_.core.fresh_edits().was_missing_between(file, since, tenure.from)
+                  : latest <= tenure.from &&
+                        shared_.core.fresh_edits().came_before_its_claim(file, signature);
       if (!came_before) return tenure.intent;
     }
     return nullptr;

@@ -1,5 +1,6 @@
 #include "actors/changes/calls.hpp"
 
+#include "analysis/links.hpp"
 #include "analysis/resolve_paths.hpp"
 #include "analysis/settings.hpp"
 #include "rules/changes/scope.hpp"
@@ -14,7 +15,8 @@ Controlled read_change(EnginePort& engine, IntentId id) {
 }
 
 std::vector<ChangeRecord> changes_of(EnginePort& engine, Identity agent) {
-  return engine.read([&](persistence::History& history) {
+  if (engine.core().commons().open_changes.empty()) return {};
+  auto own = engine.read([&](persistence::History& history) {
     std::vector<ChangeRecord> changes;
     for (const IntentId id : history.open_changes()) {
       const IntentRef intent = history.find_intent(id);
@@ -25,6 +27,7 @@ std::vector<ChangeRecord> changes_of(EnginePort& engine, Identity agent) {
     }
     return changes;
   });
+  return own.empty() && agent.launcher != 0 ? changes_of(engine, {agent.launcher}) : own;
 }
 
 Refusal change_not_found() {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "actors/changes/engine_port.hpp"
 #include "actors/changes/shared.hpp"
+#include "actors/core/engine_port.hpp"
 #include "analysis/workspace.hpp"
 #include "rules/changes/verdict.hpp"
 #include "rules/guards/editor.hpp"
@@ -16,8 +16,12 @@ struct Controlled {
 
 Controlled read_change(EnginePort& engine, IntentId id);
 
-/// The active changes in the caller's worktree that are this agent's.
+/// The active changes in the caller's worktree that are this agent's, or else its launcher's.
 std::vector<ChangeRecord> changes_of(EnginePort& engine, Identity agent);
+
+/// These need not wait for their worktree.
+bool needs_no_files(const ManageChange& call);
+Result<Managed> manage_without_files(const ManageChange& call, EnginePort& engine);
 
 /// Carries out one call in one worktree, on a worker thread. It joins what the disk says to what
 /// the rules decide, and blocks on both. Throws if git or the store fails.
@@ -32,6 +36,7 @@ class ChangeCalls {
   Result<Analysis> run(const AnalyzeRepository& call);
   Result<Change> run(StartChange call);
   Result<Verdict> run(FinishChange call);
+  /// Requires that it needs files.
   Result<Managed> run(const ManageChange& call);
   Result<Recollection> run(Recall call);
   Result<Memory> run(Remember call);
@@ -82,9 +87,7 @@ class ChangeCalls {
   Result<Change> recover(const StartChange& call, ChangeRecord record, const IntentRecord& intent);
   Result<Change> clear(const StartChange& call, const ChangeRecord& record,
                        const IntentRecord& intent);
-  std::vector<Change> list_live();
   std::vector<std::string> edited_files(const ChangeRecord& record, Identity agent);
-  Change summarise(const ChangeRecord& record, const Intent& intent) const;
 
   // remembering.cpp
   /// Requires the records' mutex.

@@ -1,13 +1,9 @@
 #include "actors/changes/desk.hpp"
 
-#include "actors/board.hpp"
 #include "actors/changes/calls.hpp"
+#include "analysis/git/repository.hpp"
 #include "analysis/qualify.hpp"
-#include "analysis/receipts/crypto.hpp"
-#include "analysis/repository.hpp"
-#include "messages/page.hpp"
 #include "messages/tools/admit.hpp"
-#include "persistence/upkeep.hpp"
 
 namespace dibs::actors {
 namespace {
@@ -42,25 +38,10 @@ Result<fs::path> worktree_for(const Command& command, const fs::path& callers, E
   if (const auto record = change ? read_change(engine, *change).record : std::nullopt)
     return fs::path{record->root};
   if (!repository)
-    return Refusal{
-        Code::wrong_state,
-        "This tool reads the worktree through git, and this is no git repository. Run git init."};
+    return Refusal{Code::wrong_state,
+                   "This tool reads the worktree through git, and this is no git repository. Use "
+                   "file_intent_create instead, or ask the user to run git init."};
   return top;
-}
-
-Reply page_of_receipts(const ListReceipts& call, const fs::path& store, EnginePort& engine) {
-  const ReceiptId first = call.cursor ? ReceiptId::parse(*call.cursor) : ReceiptId{1};
-  if (!first) return bad_cursor();
-  ReceiptPage page{.public_key = analysis::SigningKey{store}.public_key()};
-  PageFiller filler{page.receipts, call.limit};
-  return engine.read([&](persistence::History& history) {
-    history.changes().receipts(first, [&](ReceiptIssued receipt) {
-      filler.is_full() ? void(page.next_cursor = receipt.reference.receipt_id.text())
-                       : filler.add(std::move(receipt.text));
-      return !page.next_cursor;
-    });
-    return page;
-  });
 }
 
 /// The change in a reply that the call would rather wait for than return as queued.
@@ -75,25 +56,12 @@ std::optional<IntentId> awaited_in(const Reply& reply, const Command& command) {
   return change->intent_id;
 }
 
-template <class T>
-Reply as_reply(Result<T> result) {
-  return result ? Reply{std::move(*result)} : result.refusal();
-}
-
 }  // namespace
 
-Desk::Desk(Core& core, caf::actor_system& system, fs::path store)
-    : system_(system),
-      shared_{core, std::move(store), analysis::FactCache{core.store().keepsakes()}} {}
+Desk::Desk(Core& core) : shared_{core, analysis::FactCache{core.store().keepsakes()}} {}
 
 bool Desk::handles(const Command& command) {
-  return is_for_board(command) || std::visit(
-                                      []<class Call>(const Call&) {
-                                        return NeedsWorktree<Call> ||
-                                               std::is_same_v<Call, ListReceipts> ||
-                                               std::is_same_v<typename Call::Reply, StoreReport>;
-                                      },
-                                      command);
+  return std::visit([]<class Call>(const Call&) { return NeedsWorktree<Call>; }, command);
 }
 
 void Desk::submit(const rules::RequestRef& request) {
@@ -103,19 +71,6 @@ void Desk::submit(const rules::RequestRef& request) {
 void Desk::dispatch(const rules::RequestRef& request) {
   Core& core = shared_.core;
   EnginePort engine{core, request->caller};
-  if (const auto* list = std::get_if<ListReceipts>(&request->command)) {
-    return core.finish(*request, {page_of_receipts(*list, shared_.store, engine)});
-  }
-  if (is_for_board(request->command))
-    return core.finish(*request, {answer_board(request->command, core, engine)});
-  if (const auto* backup = std::get_if<BackUp>(&request->command)) {
-    return core.finish(*request, {as_reply(persistence::back_up(
-                                     core.store().database(), shared_.store, backup->directory))});
-  }
-  if (std::holds_alternative<CheckStore>(request->command)) {
-    return core.finish(*request, {persistence::check_store(core.store().database(), shared_.store,
-                                                           request->caller.progress)});
-  }
   if (request->caller.visitor) {
     return core.finish(
         *request,
@@ -127,6 +82,12 @@ void Desk::dispatch(const rules::RequestRef& request) {
   if (!top) return core.finish(*request, {top.refusal()});
   request->caller.worktree = std::make_shared<fs::path>(*top);
   core.place(request->caller);
+  if (const auto* manage = std::get_if<ManageChange>(&request->command);
+      manage != nullptr && needs_no_files(*manage)) {
+    EnginePort placed{core, request->caller};
+    Reply reply = rules::as_reply(manage_without_files(*manage, placed));
+    return core.finish(*request, {std::move(reply), std::move(placed.notices)});
+  }
   repository_of (*top)([this, request](analysis::Workspace& workspace) {
     shared_.core.attempt(*request, [&] { run(request, workspace); });
   });
@@ -147,7 +108,7 @@ void Desk::run(const rules::RequestRef& request, analysis::Workspace& workspace)
   EnginePort engine{shared_.core, request->caller};
   ChangeCalls calls{shared_, workspace, engine};
   const auto run_call = [&]<class Call>(const Call& call) -> Reply {
-    if constexpr (NeedsWorktree<Call>) return as_reply(calls.run(call));
+    if constexpr (NeedsWorktree<Call>) return rules::as_reply(calls.run(call));
     throw std::logic_error("not a call for a worktree");
   };
   Reply reply = std::visit(run_call, request->command);
@@ -169,8 +130,8 @@ void Desk::wait_then_promote(const rules::RequestRef& request, IntentId change,
         throw std::runtime_error("The call was cancelled");
       EnginePort engine{shared_.core, request->caller};
       auto promoted = ChangeCalls{shared_, workspace, engine}.promote(change);
-      Reply reply =
-          is_managed && promoted ? Managed{std::move(*promoted)} : as_reply(std::move(promoted));
+      Reply reply = is_managed && promoted ? Managed{std::move(*promoted)}
+                                           : rules::as_reply(std::move(promoted));
       shared_.core.finish(*request, {std::move(reply), notices});
     });
   };
@@ -178,11 +139,11 @@ void Desk::wait_then_promote(const rules::RequestRef& request, IntentId change,
   Caller waiter = request->caller;
   waiter.retry.reset();
   // The wait holds no thread, and leaves the worktree free for the holder to finish in.
-  shared_.core.submit_inner(std::make_shared<rules::Request>(rules::Request{
+  shared_.core.submit_inner(std::make_shared<rules::Request>(
       WaitForIntent{change, seconds}, std::move(waiter),
       [promote, repository = repository_of(*request->caller.worktree)](const Outcome& /*intent*/) {
         repository(promote);
-      }}));
+      }));
 }
 
 void Desk::qualify_and_route(const rules::RequestRef& request) {
@@ -204,8 +165,8 @@ std::function<void(WorkspaceJob)> Desk::repository_of(const fs::path& top) {
   std::erase_if(repositories_,
                 [](const auto& repository) { return !analysis::git_directory(repository.first); });
   const auto workspace = std::make_shared<analysis::Workspace>(
-      top, shared_.store, shared_.core.store().keepsakes(), shared_.facts);
-  return repositories_[top] = spawn_repository(system_, pool_, workspace);
+      top, shared_.core.store_directory(), shared_.core.store().keepsakes(), shared_.facts);
+  return repositories_[top] = spawn_repository(shared_.core.system(), pool_, workspace);
 }
 
 }  // namespace dibs::actors

@@ -7,11 +7,11 @@ namespace dibs::actors {
 
 class ChangeCalls;
 
-/// Takes the calls that block to workers, by way of their worktree's repository actor. Safe on any
+/// Takes the calls that need a worktree to workers, by way of its repository actor. Safe on any
 /// thread.
 class Desk {
  public:
-  Desk(Core& core, caf::actor_system& system, std::filesystem::path store);
+  explicit Desk(Core& core);
 
   static bool handles(const Command& command);
   void submit(const rules::RequestRef& request);
@@ -23,13 +23,6 @@ class Desk {
   /// parsing.
   void qualify_and_route(const rules::RequestRef& request);
 
-  /// To be called with each list of files that is about to be claimed.
-  void note_claim(const Files& files, const std::filesystem::path& worktree) {
-    shared_.fresh_edits.note(files, worktree);
-  }
-
-  void expect_changes() { shared_.fresh_edits.is_wanted = true; }
-
  private:
   void dispatch(const rules::RequestRef& request);
   void run(const rules::RequestRef& request, analysis::Workspace& workspace);
@@ -37,7 +30,6 @@ class Desk {
                          std::vector<Notice> notices);
   std::function<void(WorkspaceJob)> repository_of(const std::filesystem::path& top);
 
-  caf::actor_system& system_;
   DeskShared shared_;
   std::mutex mutex_;
   std::map<std::filesystem::path, std::function<void(WorkspaceJob)>> repositories_;

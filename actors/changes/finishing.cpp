@@ -2,6 +2,7 @@
 
 #include "actors/changes/calls.hpp"
 #include "analysis/git/baseline.hpp"
+#include "analysis/project/moves.hpp"
 #include "analysis/receipts/receipt.hpp"
 #include "rules/changes/scope.hpp"
 
@@ -148,8 +149,8 @@ Verdict ChangeCalls::accept(ChangeRecord record, const Baseline& baseline,
   const std::lock_guard lock{shared_.records_mutex};
   const auto previous =
       engine_.read([](persistence::History& history) { return history.last_receipt(); });
-  const ReceiptIssued issued =
-      analysis::issue(std::move(receipt), previous, analysis::SigningKey{shared_.store});
+  const ReceiptIssued issued = analysis::issue(
+      std::move(receipt), previous, analysis::SigningKey{shared_.core.store_directory()});
   verdict.receipt = issued.reference;
   verdict.intent_cleared = true;
   record.acceptance = verdict;

@@ -13,37 +13,7 @@ Result<Managed> managed(Result<Change> change) {
   return change ? Result{Managed{std::move(*change)}} : change.refusal();
 }
 
-}  // namespace
-
-Result<Managed> ChangeCalls::run(const ManageChange& call) {
-  if (call.action == ChangeAction::queue || call.action == ChangeAction::declare)
-    return managed(run(StartChange{call}));
-  if (call.action == ChangeAction::list_workspace) return Managed{.changes = list_live()};
-  if (!call.intent_id)
-    return bad_argument("intent_id",
-                        fmt::format("is required for action {}.", name_of(call.action)));
-  const IntentId id = *call.intent_id;
-  if (call.action == ChangeAction::promote) return managed(promote(id));
-  if (call.action == ChangeAction::check) {
-    auto verdict = finish({.intent_id = id, .strictness = call.strictness}, true);
-    return verdict ? Result{Managed{.verdict = std::move(*verdict)}} : verdict.refusal();
-  }
-
-  const Controlled change = read_change(engine_, id);
-  if (!change.record || !change.intent) return change_not_found();
-  if (call.action == ChangeAction::recover)
-    return managed(recover(call, *change.record, *change.intent));
-  if (call.action == ChangeAction::clear)
-    return managed(clear(call, *change.record, *change.intent));
-  UpdateIntent renewal{.id = id, .auto_expire = true};
-  if (call.ttl_seconds) renewal.max_auto_expire_minutes = *call.ttl_seconds / 60;
-  const auto intent =
-      call.action == ChangeAction::renew ? engine_.call(renewal) : engine_.call(GetIntent{id});
-  if (!intent) return intent.refusal();
-  return Managed{summarise(*change.record, *intent)};
-}
-
-Change ChangeCalls::summarise(const ChangeRecord& record, const Intent& intent) const {
+Change summarise(const ChangeRecord& record, const Intent& intent, const EnginePort& engine) {
   return {intent.status,
           intent.status == IntentStatus::active && record.baseline,
           intent.id,
@@ -52,18 +22,59 @@ Change ChangeCalls::summarise(const ChangeRecord& record, const Intent& intent) 
           record.purpose,
           as_utf8(record.root),
           intent.expires_at,
-          rules::present(intent, shared_.core.commons().roster, engine_.now()).owner_gone};
+          rules::gone_mark(intent, engine.core().commons().roster, engine.now())};
 }
 
-std::vector<Change> ChangeCalls::list_live() {
-  return engine_.read([this](persistence::History& history) {
+std::vector<Change> list_live(EnginePort& engine) {
+  return engine.read([&](persistence::History& history) {
     std::vector<Change> changes;
     for (const IntentId id : history.open_changes()) {
       if (const auto record = history.changes().find(id))
-        changes.push_back(summarise(*record, *history.find_intent(id)));
+        changes.push_back(summarise(*record, *history.find_intent(id), engine));
     }
     return changes;
   });
+}
+
+Refusal needs_an_id(ChangeAction action) {
+  return bad_argument("intent_id", fmt::format("is required for action {}.", name_of(action)));
+}
+
+}  // namespace
+
+bool needs_no_files(const ManageChange& call) {
+  return call.action == ChangeAction::list_workspace || call.action == ChangeAction::get ||
+         call.action == ChangeAction::renew;
+}
+
+Result<Managed> manage_without_files(const ManageChange& call, EnginePort& engine) {
+  if (call.action == ChangeAction::list_workspace) return Managed{.changes = list_live(engine)};
+  if (!call.intent_id) return needs_an_id(call.action);
+  const Controlled change = read_change(engine, *call.intent_id);
+  if (!change.record || !change.intent) return change_not_found();
+  UpdateIntent renewal{.id = *call.intent_id, .auto_expire = true};
+  if (call.ttl_seconds) renewal.max_auto_expire_minutes = *call.ttl_seconds / 60;
+  const auto intent = call.action == ChangeAction::renew ? engine.call(renewal)
+                                                         : engine.call(GetIntent{renewal.id});
+  if (!intent) return intent.refusal();
+  return Managed{summarise(*change.record, *intent, engine)};
+}
+
+Result<Managed> ChangeCalls::run(const ManageChange& call) {
+  if (call.action == ChangeAction::queue || call.action == ChangeAction::declare)
+    return managed(run(StartChange{call}));
+  if (!call.intent_id) return needs_an_id(call.action);
+  const IntentId id = *call.intent_id;
+  if (call.action == ChangeAction::promote) return managed(promote(id));
+  if (call.action == ChangeAction::check) {
+    auto verdict = finish({.intent_id = id, .strictness = call.strictness}, true);
+    return verdict ? Result{Managed{.verdict = std::move(*verdict)}} : verdict.refusal();
+  }
+  const Controlled change = read_change(engine_, id);
+  if (!change.record || !change.intent) return change_not_found();
+  return managed(call.action == ChangeAction::recover
+                     ? recover(call, *change.record, *change.intent)
+                     : clear(call, *change.record, *change.intent));
 }
 
 std::vector<std::string> ChangeCalls::edited_files(const ChangeRecord& record, Identity agent) {
@@ -85,7 +96,7 @@ Result<Change> ChangeCalls::clear(const StartChange& call, const ChangeRecord& r
   const auto cancelled =
       engine_.call(CancelIntent{intent.id, call.agent.value_or(intent.claimed_by)});
   if (!cancelled) return cancelled.refusal();
-  Change change = summarise(record, *cancelled);
+  Change change = summarise(record, *cancelled, engine_);
   if (!left_behind.empty())
     change.next_step =
         "These edits are still on disk, and now unclaimed. Revert those that you made and do not "
@@ -97,7 +108,8 @@ Result<Change> ChangeCalls::clear(const StartChange& call, const ChangeRecord& r
 Result<Change> ChangeCalls::recover(const StartChange& call, ChangeRecord record,
                                     const IntentRecord& intent) {
   if (record.successor) {
-    return Refusal{Code::wrong_state, fmt::format("{} has been recovered already, as {}.",
+    return Refusal{Code::wrong_state, fmt::format("{} has been recovered already, as {}. If that "
+                                                  "was you, go on with that intent_id.",
                                                   record.id.text(), record.successor->text())};
   }
   const bool has_expired = intent.status == IntentStatus::expired;

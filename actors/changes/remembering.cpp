@@ -3,7 +3,6 @@
 #include "actors/changes/calls.hpp"
 #include "analysis/project/reach.hpp"
 #include "analysis/project/witnesses.hpp"
-#include "rules/changes/scope.hpp"
 #include "rules/sorted_set.hpp"
 
 namespace dibs::actors {
@@ -65,7 +64,6 @@ void ChangeCalls::record_incident(std::vector<Event> events, std::string stateme
 void ChangeCalls::record_shell_writes(const rules::Editor& agent,
                                       const std::vector<std::string>& paths) {
   std::vector<ChangeRecord> changes = changes_of(engine_, agent.identity);
-  if (changes.empty()) changes = changes_of(engine_, {agent.identity.launcher});
   std::vector<Event> events;
   for (ChangeRecord& change : changes) {
     change.shell_writes.insert(change.shell_writes.end(), paths.begin(), paths.end());
@@ -100,7 +98,14 @@ Result<Recollection> ChangeCalls::run(Recall call) {
 
 Result<Memory> ChangeCalls::run(Remember call) {
   if (auto problem = resolve(call.subject_paths, "subject_paths")) return *problem;
-  const analysis::ProjectRef project = analyse();
+  // A note on whole files needs no parsing, and no look at the rest of the worktree.
+  const bool is_on_files =
+      call.symbols.empty() && std::ranges::all_of(call.subject_paths, rules::is_one_file);
+  const analysis::ProjectRef project =
+      is_on_files
+          ? std::make_shared<analysis::Project>(workspace_.worktree().snapshot(call.subject_paths),
+                                                std::vector<analysis::Source>{})
+          : analyse();
   const std::lock_guard lock{shared_.records_mutex};
   rules::MemoryBook& book = memory();
   auto& remembered = shared_.core.commons().remembered;

@@ -3,7 +3,7 @@
 #include <caf/actor_system.hpp>
 #include <caf/send.hpp>
 
-#include "actors/strict_actor.hpp"
+#include "actors/core/strict_actor.hpp"
 
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(dibs::actors::WorkspaceJob)
 

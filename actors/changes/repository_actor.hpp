@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "actors/worker_pool.hpp"
+#include "actors/core/worker_pool.hpp"
 
 namespace caf {
 class actor_system;

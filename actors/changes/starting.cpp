@@ -49,10 +49,10 @@ Result<Change> ChangeCalls::run(StartChange call) {
                           Code::limit);
     }
   }
-  if (!call.intent_id && !call.scope) return bad_argument("scope", "is required.");
+  if (!call.intent_id && !call.scope)
+    return bad_argument("scope", "is required: list the paths that you will edit.");
   if (!call.intent_id && !call.intent)
     return bad_argument("intent", "is required: say why you make this change.");
-  shared_.fresh_edits.is_wanted = true;
 
   Controlled known = call.intent_id ? read_change(engine_, *call.intent_id)
                                     : find_own_change(call, call.scope.value_or(Scope{}));
@@ -106,7 +106,7 @@ Controlled ChangeCalls::find_own_change(const StartChange& call, const Scope& sc
 
 Result<Change> ChangeCalls::open(const StartChange& call, ChangeRecord record) {
   const Files files = rules::entries_for(record.scope);
-  shared_.fresh_edits.note(files, root_);
+  shared_.core.fresh_edits().note(files, root_);
   const auto intent = engine_.call(CreateIntent{
       .files = files,
       .description = record.purpose,
@@ -145,7 +145,7 @@ Result<Change> ChangeCalls::widen(const StartChange& call, ChangeRecord record,
       return bad_argument("scope",
                           fmt::format("would pass the limit of {} entries.", limits::entries),
                           Code::limit);
-    shared_.fresh_edits.note(files, root_);
+    shared_.core.fresh_edits().note(files, root_);
     update.files = std::move(files);
   }
   if (call.ttl_seconds)
@@ -172,17 +172,14 @@ Result<Change> ChangeCalls::promote(IntentId id) {
 Result<Change> ChangeCalls::proceed(ChangeRecord record, const IntentReply& intent,
                                     bool is_unwritten) {
   if (!intent.overlap) return rules::not_in_state_to("go on with", intent);
+  shared_.core.commons().open_changes.add(intent.id);
   Change change{intent.status, intent.status == IntentStatus::active, intent.id, intent.claimed_by,
                 record.scope};
   if (!change.edit_allowed) {
     if (!std::exchange(record.has_queued, true) || is_unwritten) engine_.write({written(record)});
     change.blocked_by = others_in(intent.overlap->overlapping_intents, true);
-    change.next_step = intent.deadlock.empty()
-                           ? fmt::format(
-                                 "Do not edit yet. {} Call manage_change_intent with action "
-                                 "promote and wait_seconds.",
-                                 rules::who_is_in_the_way(*intent.overlap))
-                           : intent.overlap->message;
+    change.next_step = intent.deadlock.empty() ? rules::message_for_queued_change(*intent.overlap)
+                                               : intent.overlap->message;
     return change;
   }
 

@@ -2,10 +2,10 @@
 
 #include <thread>
 #include "actors/guards/hook_call.hpp"
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "analysis/stamps.hpp"
 #include "messages/text.hpp"
-#include "rules/environment.hpp"
+#include "rules/environment/environment.hpp"
 #include "rules/guards/wording.hpp"
 #include "rules/paths/spelling.hpp"
 

@@ -1,12 +1,11 @@
 // The edit guard. docs/guards.md has its table.
 
 #include "actors/changes/calls.hpp"
-#include "actors/changes/desk.hpp"
-#include "actors/guards/handover.hpp"
+#include "actors/core/handover.hpp"
 #include "actors/guards/hook_call.hpp"
 #include "analysis/guarded_files.hpp"
 #include "rules/changes/scope.hpp"
-#include "rules/environment.hpp"
+#include "rules/environment/environment.hpp"
 #include "rules/guards/wording.hpp"
 #include "rules/paths/spelling.hpp"
 #include "rules/sorted_set.hpp"
@@ -31,14 +30,12 @@ std::vector<HookCall::Edit> HookCall::guarded_files() const {
 std::optional<std::string> HookCall::check_scope(const Edit& edit) const {
   EnginePort engine{core_, edit.caller};
   std::vector<ChangeRecord> changes = changes_of(engine, editor_.identity);
-  if (changes.empty() && editor_.identity.launcher != 0)
-    changes = changes_of(engine, {editor_.identity.launcher});
   if (changes.empty()) return std::nullopt;
 
   std::vector<rules::Bounds> bounds;
   bounds.reserve(changes.size());
   for (const ChangeRecord& change : changes)
-    bounds.emplace_back(change.scope, change.baseline.value_or(Baseline{}).settings);
+    bounds.emplace_back(change.scope, change.baseline ? change.baseline->settings : Settings{});
   for (const std::string& path : edit.paths) {
     if (std::ranges::none_of(bounds, [&](const rules::Bounds& scope) {
           return scope.allows(path) && !scope.forbids(path);
@@ -54,7 +51,7 @@ void HookCall::guard_edit() {
   for (const Edit& edit : edits) {
     if ((ruling_.denial = check_scope(edit))) return;
     for (const std::string& path : edit.paths) {
-      guards_.desk.note_claim({{path}}, *edit.caller.worktree);
+      core_.note_claim({{path}}, *edit.caller.worktree);
       targets.push_back({path, edit.caller.worktree_key, edit.caller.checkout});
     }
   }
@@ -71,7 +68,7 @@ void HookCall::guard_edit() {
           !target.first(rules::Bearing::elsewhere, editor_))
         claimed.push_back({target.path});
     }
-    if (const auto behind = guards_.handover.find_behind(claimed, edit.caller); !behind.empty())
+    if (const auto behind = core_.handover().find_behind(claimed, edit.caller); !behind.empty())
       ruling_.notes.push_back(rules::merge_first(behind));
   }
 }

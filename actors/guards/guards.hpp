@@ -3,19 +3,18 @@
 #include <atomic>
 #include <mutex>
 
-#include "actors/core.hpp"
-#include "actors/worker_pool.hpp"
+#include "actors/core/core.hpp"
+#include "actors/core/worker_pool.hpp"
 #include "rules/guards/activity.hpp"
 
 namespace dibs::actors {
 
 class Desk;
-class Handover;
 
 /// Takes the hooks' calls to workers, and keeps what they say of agents. Safe on any thread.
 class Guards {
  public:
-  Guards(Core& core, Desk& desk, Handover& handover) : core(core), desk(desk), handover(handover) {}
+  Guards(Core& core, Desk& desk) : core(core), desk(desk) {}
 
   void submit(const rules::RequestRef& request);
   /// Gives the caller its identity and worktree, if a hook has announced this call.
@@ -31,7 +30,6 @@ class Guards {
 
   Core& core;
   Desk& desk;
-  Handover& handover;
 
  private:
   struct Refresh {

@@ -2,11 +2,11 @@
 
 #include "actors/changes/calls.hpp"
 #include "actors/changes/desk.hpp"
-#include "analysis/resolve_paths.hpp"
+#include "analysis/links.hpp"
 #include "messages/json.hpp"
 #include "messages/tools/admit.hpp"
 #include "messages/tools/catalog.hpp"
-#include "rules/environment.hpp"
+#include "rules/environment/environment.hpp"
 #include "rules/visitors.hpp"
 
 namespace dibs::actors {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/changes/engine_port.hpp"
+#include "actors/core/engine_port.hpp"
 #include "actors/guards/guards.hpp"
 #include "rules/guards/editor.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/git/snapshot.hpp"
+#include "messages/text.hpp"
 #include "persistence/codec.hpp"
 
 namespace dibs::analysis {

@@ -1,16 +1,11 @@
 #include "analysis/facts/language.hpp"
 
+#include "messages/text.hpp"
 #include "rules/hash_map.hpp"
 #include "rules/paths/pattern.hpp"
 
 namespace dibs::analysis {
-namespace {
-
-std::string_view file_name(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
-
-}  // namespace
+namespace {}  // namespace
 
 std::span<const Language> all_languages() {
   static const std::array languages{python(), javascript(), typescript(), tsx(), go(),

@@ -1,7 +1,7 @@
 #include "analysis/git/baseline.hpp"
 
 #include "analysis/git/git.hpp"
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "messages/text.hpp"
 #include "persistence/files.hpp"
 
@@ -9,10 +9,6 @@ namespace dibs::analysis {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path in_git_directory(const Worktree& worktree, const char* name) {
-  return git_directory(worktree.top()).value_or(worktree.top()) / name;
-}
 
 struct Move {
   std::string from;
@@ -23,7 +19,7 @@ struct Move {
 
 /// HEAD's moves since the baseline, oldest first.
 std::vector<Move> moves_since(const Worktree& worktree, const Baseline& baseline) {
-  const std::string log = read_file(in_git_directory(worktree, "logs/HEAD")).value_or("");
+  const std::string log = read_file(in_git_directory(worktree.top(), "logs/HEAD")).value_or("");
   // `git gc` may have dropped older entries, and so have moved ours.
   std::size_t start = baseline.reflog_bytes;
   if (start > log.size() ||
@@ -143,7 +139,7 @@ Baseline take_baseline(Worktree& worktree, const Snapshot& now) {
   worktree.listing(now.commit(), true);
   Baseline baseline{now.taken_at(), now.commit()};
   for (const auto& [path, state] : now.uncommitted()) baseline.uncommitted.push_back({path, state});
-  baseline.reflog_bytes = signature_of(in_git_directory(worktree, "logs/HEAD")).size;
+  baseline.reflog_bytes = signature_of(in_git_directory(worktree.top(), "logs/HEAD")).size;
   return baseline;
 }
 
@@ -155,7 +151,7 @@ Snapshot unedited(Worktree& worktree, const Baseline& baseline, const Snapshot& 
   if (now.commit() != baseline.commit) {
     for (const Move& move : moves_since(worktree, baseline)) follower.follow(move);
   }
-  if (const auto other = read_file(in_git_directory(worktree, "MERGE_HEAD"))) {
+  if (const auto other = read_file(in_git_directory(worktree.top(), "MERGE_HEAD"))) {
     follower.follow_open_merge(std::string_view{*other}.substr(0, other->find('\n')));
   }
 

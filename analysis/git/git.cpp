@@ -26,16 +26,12 @@ Descriptor memory_file(std::string_view content) {
 }
 
 std::vector<std::string> environment_for_git(bool keeps_git_variables) {
-  // A git hook that calls us has these set for its own worktree.
-  constexpr std::array<std::string_view, 5> inherited_by_mistake{
-      "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_COMMON_DIR=", "GIT_PREFIX="};
   std::vector<std::string> variables{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
                                      "GIT_TERMINAL_PROMPT=0"};
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view text = *variable;
     if (keeps_git_variables ||
-        std::ranges::none_of(inherited_by_mistake,
-                             [&](std::string_view name) { return text.starts_with(name); })) {
+        std::ranges::count(hook_variables, text.substr(0, text.find('='))) == 0) {
       variables.emplace_back(text);
     }
   }
@@ -155,12 +151,6 @@ std::optional<std::string> merge_texts(const std::filesystem::path& directory,
     // The edits conflict, or the file is binary.
     return std::nullopt;
   }
-}
-
-std::string_view take_field(std::string_view& text, char separator) {
-  const std::string_view field = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), field.size() + 1));
-  return field;
 }
 
 }  // namespace dibs::analysis

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
@@ -9,6 +10,10 @@
 
 /// The `git` program, the only reader that understands every repository.
 namespace dibs::analysis {
+
+/// A git hook that calls us has these set for its own worktree.
+inline constexpr std::array hook_variables{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                                           "GIT_COMMON_DIR", "GIT_PREFIX"};
 
 /// git could not be run, or failed. The message is its own.
 struct GitError : std::runtime_error {
@@ -41,8 +46,5 @@ std::vector<std::string> pathspecs_for(const std::vector<std::string>& paths);
 std::optional<std::string> merge_texts(const std::filesystem::path& directory,
                                        std::string_view text, std::string_view from,
                                        std::string_view to);
-
-/// Removes and returns the text up to the next `separator`, or to the end.
-std::string_view take_field(std::string_view& text, char separator);
 
 }  // namespace dibs::analysis

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 
 #include "analysis/git/git.hpp"
-#include "persistence/descriptor.hpp"
+#include "messages/text.hpp"
+#include "persistence/files.hpp"
 
 namespace dibs::analysis {
 
@@ -35,23 +35,17 @@ std::vector<LineCounts> count_changed_lines(
     }
   }
   if (compared.empty()) return counts;
-  std::string name = scratch / "diff-XXXXXX";
-  checked(::mkdtemp(name.data()) == nullptr ? -1 : 0, "cannot write in " + scratch.string());
-  const std::unique_ptr<const fs::path, void (*)(const fs::path*)> sides{
-      new fs::path{name}, [](const fs::path* path) {
-        std::error_code in_use;
-        fs::remove_all(*path, in_use);
-        delete path;
-      }};
-  fs::create_directory(*sides / "a");
-  fs::create_directory(*sides / "b");
+  const ScratchDirectory sides{scratch};
+  fs::create_directory(sides.path() / "a");
+  fs::create_directory(sides.path() / "b");
   for (const std::size_t i : compared) {
-    std::ofstream{*sides / "a" / std::to_string(i)} << texts[i].first;
-    std::ofstream{*sides / "b" / std::to_string(i)} << texts[i].second;
+    replace_file(sides.path() / "a" / std::to_string(i), texts[i].first, Durability::none);
+    replace_file(sides.path() / "b" / std::to_string(i), texts[i].second, Durability::none);
   }
 
-  const std::string printed = run_git(
-      *sides, {{"diff", "--no-index", "--numstat", "-z", "--no-renames", "--no-textconv", "a", "b"},
+  const std::string printed =
+      run_git(sides.path(),
+              {{"diff", "--no-index", "--numstat", "-z", "--no-renames", "--no-textconv", "a", "b"},
                {},
                1});
   const auto number_in = [](std::string_view text) {

@@ -1,11 +1,11 @@
 #include "analysis/git/snapshot.hpp"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 
 #include "analysis/git/git.hpp"
+#include "messages/text.hpp"
 #include "rules/sorted_set.hpp"
 
 namespace dibs::analysis {
@@ -18,10 +18,6 @@ Listing::const_iterator first_from(const Listing& listing, std::string_view path
 }
 
 }  // namespace
-
-std::string short_digest(std::string_view bytes) {
-  return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
-}
 
 FileState file_state(std::string_view octal_mode, std::string_view blob) {
   std::uint32_t mode = 0;

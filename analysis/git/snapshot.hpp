@@ -69,7 +69,4 @@ class Snapshot {
   Instant taken_at_;
 };
 
-/// Sixteen hex digits that stand for `bytes`. Not for security.
-std::string short_digest(std::string_view bytes);
-
 }  // namespace dibs::analysis

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include "analysis/git/git.hpp"
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "messages/limits.hpp"
 #include "messages/text.hpp"
 #include "persistence/files.hpp"

@@ -6,12 +6,11 @@
 
 #include <future>
 
+#include "analysis/crypto/crypto.hpp"
 #include "analysis/git/git.hpp"
-#include "analysis/receipts/crypto.hpp"
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "messages/limits.hpp"
 #include "messages/text.hpp"
-#include "persistence/descriptor.hpp"
 
 namespace dibs::analysis {
 namespace {
@@ -53,12 +52,13 @@ Signature signature_of(const char* path, int directory) {
           decltype(Signature::changed_at){since_epoch}};
 }
 
-Snapshot Worktree::snapshot() {
+Snapshot Worktree::snapshot(const std::vector<std::string>& only) {
   const Instant started = wall_time();
   auto reading = std::async(std::launch::async, [this] { read_index(); });
-  const std::string printed =
-      run_git(top_, {{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-                      "--no-renames", "--untracked-files=all", "--ignore-submodules=none"}});
+  GitCall status{{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+                  "--untracked-files=all", "--ignore-submodules=none"}};
+  if (!only.empty()) std::ranges::move(pathspecs_for(only), std::back_inserter(status.arguments));
+  const std::string printed = run_git(top_, status);
   std::string_view rest = printed;
   const std::string_view head =
       take_field(rest, '\0').substr(std::string_view{"# branch.oid "}.size());
@@ -90,14 +90,16 @@ Snapshot Worktree::snapshot() {
     if (!may_be_absent || signature_of(top_ / path))
       unhashed.push_back({path, snapshot[path].mode});
   }
-  hash(unhashed, snapshot);
+  // Only a look at everything may forget the files that it does not meet.
+  const Hashed known = only.empty() ? std::exchange(hashed_, {}) : hashed_;
+  hash(unhashed, known, snapshot);
   return snapshot;
 }
 
 void Worktree::read_index() {
   if (object_format_.empty())
     object_format_ = trim(run_git(top_, {{"rev-parse", "--show-object-format"}}));
-  const Signature index = signature_of(git_directory(top_).value_or(top_) / "index");
+  const Signature index = signature_of(in_git_directory(top_, "index"));
   if (index == hidden_as_of_) return;
   hidden_.clear();
   const std::string printed = run_git(top_, {{"ls-files", "-v", "-z"}});
@@ -109,10 +111,9 @@ void Worktree::read_index() {
   hidden_as_of_ = index;
 }
 
-void Worktree::hash(const std::vector<Unhashed>& files, Snapshot& snapshot) {
+void Worktree::hash(const std::vector<Unhashed>& files, const Hashed& known, Snapshot& snapshot) {
   std::vector<std::tuple<const std::string*, std::uint32_t, Signature>> asked;
   std::string paths;
-  auto known = std::exchange(hashed_, {});
   for (const auto& [path, given_mode] : files) {
     const fs::path file = top_ / path;
     const Signature signature = signature_of(file);
@@ -151,7 +152,7 @@ void Worktree::hash(const std::vector<Unhashed>& files, Snapshot& snapshot) {
     };
     if (std::ranges::none_of(asked, has_changed)) throw;
     snapshot.unreadable.clear();
-    return hash(files, snapshot);
+    return hash(files, known, snapshot);
   }
   std::string_view rest = printed;
   for (const auto& [path, mode, signature] : asked) {

@@ -39,8 +39,9 @@ class Worktree {
 
   [[nodiscard]] const std::filesystem::path& top() const { return top_; }
 
-  /// Tracked files, and untracked ones that are not ignored.
-  Snapshot snapshot();
+  /// Tracked files, and untracked ones that are not ignored. If `only` names files, it may be wrong
+  /// about all others.
+  Snapshot snapshot(const std::vector<std::string>& only = {});
 
   /// The files of a commit, which is kept in the store from then on if `is_kept`.
   std::shared_ptr<const Listing> listing(const std::string& commit, bool is_kept = false);
@@ -64,15 +65,17 @@ class Worktree {
     std::uint32_t mode = 0;
   };
 
+  using Hashed = StringMap<std::pair<Signature, std::string>>;
+
   /// Learns what `git status` does not tell, while that runs.
   void read_index();
-  void hash(const std::vector<Unhashed>& files, Snapshot& snapshot);
+  void hash(const std::vector<Unhashed>& files, const Hashed& known, Snapshot& snapshot);
 
   std::filesystem::path top_;
   const persistence::Keepsakes& keepsakes_;
   std::string object_format_;
   std::vector<std::pair<std::string, std::shared_ptr<const Listing>>> listings_;
-  StringMap<std::pair<Signature, std::string>> hashed_;
+  Hashed hashed_;
   /// Files that the index tells `git status` not to look at, and whether each may be absent.
   std::vector<std::pair<std::string, bool>> hidden_;
   Signature hidden_as_of_;

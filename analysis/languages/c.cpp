@@ -2,6 +2,7 @@
 
 #include "analysis/languages/queries.hpp"
 #include "analysis/project/project.hpp"
+#include "messages/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_c();
 extern "C" const TSLanguage* tree_sitter_cpp();
@@ -10,7 +11,7 @@ namespace dibs::analysis {
 namespace {
 
 std::string group_of(std::string_view path) {
-  return "c:" + std::string{path.substr(path.rfind('/') + 1)};
+  return "c:" + std::string{file_name(path)};
 }
 
 /// The build's include paths are unknown, so a header is found by the end of its path, and one that

@@ -4,6 +4,7 @@
 
 #include "analysis/languages/queries.hpp"
 #include "analysis/project/project.hpp"
+#include "messages/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_python();
 
@@ -132,7 +133,7 @@ Resolution resolve(const Project& project, const Source& importer, const Import&
 std::string group(const Source& source) {
   if (!source.path.ends_with("/__init__.py")) return {};
   const std::string directory = parent_of(source.path);
-  return "python:" + directory.substr(directory.rfind('/') + 1);
+  return "python:" + std::string{file_name(directory)};
 }
 
 void refine(Facts& facts, std::string_view text) {

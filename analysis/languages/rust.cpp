@@ -1,7 +1,6 @@
 #include <toml++/toml.h>
 #include <tree_sitter/api.h>
 
-#include "analysis/git/git.hpp"
 #include "analysis/languages/queries.hpp"
 #include "analysis/project/project.hpp"
 #include "messages/text.hpp"
@@ -12,7 +11,7 @@ namespace dibs::analysis {
 namespace {
 
 bool is_directory_module(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::string_view name = file_name(path);
   return name == "mod.rs" || name == "lib.rs" || name == "main.rs";
 }
 
@@ -156,9 +155,8 @@ void expand_use(const Import& use, Facts& facts) {
     if (is_glob || import.module.ends_with("/self")) import.module = parent_of(import.module);
     if (!trim(path).empty()) {
       facts.is_open |= is_glob && !use.is_nested;
-      const std::string name = as == std::string::npos
-                                   ? import.module.substr(import.module.rfind('/') + 1)
-                                   : path.substr(as + 4);
+      const std::string name =
+          as == std::string::npos ? std::string{file_name(import.module)} : path.substr(as + 4);
       if (!use.is_nested) facts.provided.emplace_back(trim(name));
       facts.imports.push_back(std::move(import));
     }

@@ -49,9 +49,4 @@ void find_dead_code(const Comparison& comparison, std::vector<RawFinding>& findi
 /// Those that exist after and not before, worst first.
 std::vector<RawFinding> new_findings(const Comparison& comparison);
 
-/// From the new path of each of these files that looks moved to its old one: it has the same
-/// content, or the same name, or mostly the same definitions.
-StringMap<std::string> find_moves(const Project& before, const Project& after,
-                                  std::span<const std::string> changed);
-
 }  // namespace dibs::analysis

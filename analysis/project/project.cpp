@@ -1,5 +1,6 @@
 #include "analysis/project/project.hpp"
 
+#include "messages/text.hpp"
 #include "rules/paths/pattern.hpp"
 #include "rules/sorted_set.hpp"
 
@@ -49,8 +50,7 @@ Project::Project(Snapshot snapshot, std::vector<Source> sources)
   for (std::uint32_t index = 0; Source & source : sources_) {
     source.index = index++;
     by_path_.emplace(source.path, &source);
-    std::string group =
-        source.language == nullptr ? source.path.substr(source.path.rfind('/') + 1) : "";
+    std::string group = source.language == nullptr ? std::string{file_name(source.path)} : "";
     if (source.language != nullptr && source.language->group != nullptr)
       group = source.language->group(source);
     if (!group.empty()) groups_[group].push_back(&source);

@@ -2,15 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "messages/text.hpp"
 #include "rules/paths/path_set.hpp"
 #include "rules/paths/sections.hpp"
 
 namespace dibs::analysis {
 namespace {
-
-bool is_one_file(const std::string& subject) {
-  return rules::is_plain(subject) && !subject.ends_with('/');
-}
 
 /// In order of path.
 const std::vector<std::string>& files_under(const Project& project, const std::string& pattern) {
@@ -28,7 +25,7 @@ const std::vector<std::string>& files_under(const Project& project, const std::s
 }  // namespace
 
 std::string Witnesses::of_path(const std::string& subject) const {
-  if (is_one_file(subject)) return project_.snapshot()[subject].blob;
+  if (rules::is_one_file(subject)) return project_.snapshot()[subject].blob;
   return project_.memo<std::string>("digest:" + subject, [&] {
     std::string all;
     for (const std::string& path : files_under(project_, subject))
@@ -42,7 +39,7 @@ std::string Witnesses::of_symbol(const std::string& symbol,
   const std::string ending = rules::dotted_name(fold(symbol));
   std::string all;
   for (const Witness& subject : subjects) {
-    for (const std::string& path : is_one_file(subject.name)
+    for (const std::string& path : rules::is_one_file(subject.name)
                                        ? std::vector{subject.name}
                                        : files_under(project_, subject.name)) {
       const Source* source = project_.find(path);

@@ -8,6 +8,7 @@
 
 #include "analysis/git/baseline.hpp"
 #include "analysis/git/git.hpp"
+#include "messages/json.hpp"
 #include "messages/text.hpp"
 
 namespace dibs::analysis {
@@ -21,11 +22,8 @@ Steps steps_in(std::span<const boost::json::object> receipts) {
   Steps steps;
   for (const auto& receipt : receipts) {
     for (const auto& file : receipt.at("files").as_array()) {
-      const auto text = [&](std::string_view key) {
-        const auto* value = file.as_object().if_contains(key);
-        return value == nullptr ? "" : boost::json::value_to<std::string>(*value);
-      };
-      steps.emplace(std::pair{text("path"), text("before")}, text("after"));
+      steps.emplace(std::pair{string_at(file, "path"), string_at(file, "before")},
+                    string_at(file, "after"));
     }
   }
   return steps;

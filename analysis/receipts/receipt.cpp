@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "analysis/git/git.hpp"
 #include "messages/json.hpp"
+#include "messages/json_writer.hpp"
+#include "messages/text.hpp"
 
 namespace dibs::analysis {
 namespace {
@@ -41,8 +42,7 @@ ReceiptIssued issue(Receipt receipt, const std::optional<ReceiptReference>& prev
   receipt.receipt_id = {previous ? previous->receipt_id.value + 1 : 1};
   if (previous) receipt.previous_digest = previous->digest;
   receipt.public_key = key.public_key();
-  json::value tree;
-  write_json(tree, receipt, JsonStyle::whole());
+  json::value tree = json::parse(to_json(receipt, JsonStyle::whole()));
   json::object& object = tree.as_object();
   const std::string digest = digest_of(object);
   object["digest"] = digest;

@@ -2,7 +2,7 @@
 
 #include <boost/json/object.hpp>
 
-#include "analysis/receipts/crypto.hpp"
+#include "analysis/crypto/crypto.hpp"
 #include "messages/changes/events.hpp"
 #include "messages/refusal.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <boost/json.hpp>
 
-#include "actors/worker_pool.hpp"
+#include "actors/core/worker_pool.hpp"
 #include "bench/contenders.hpp"
 #include "bench/mcp_wire.hpp"
 #include "messages/tools/catalog.hpp"
@@ -20,7 +20,8 @@ Client library_client(Engine& engine) {
     const auto done = std::make_shared<std::promise<Outcome>>();
     std::future<Outcome> outcome = done->get_future();
     const double time = microseconds_for([&] {
-      engine.submit(std::move(command), {}, [done](Outcome it) { done->set_value(std::move(it)); });
+      engine.submit(std::move(command), {},
+                    [done](Outcome&& it) { done->set_value(std::move(it)); });
       outcome.wait();
     });
     return Client::Answer{json::parse(tools::reply_json(outcome.get(), {})), time};

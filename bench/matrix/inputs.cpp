@@ -55,9 +55,11 @@ json::array Inputs::files(const std::vector<std::string>& tree, std::size_t coun
 }
 
 json::object Inputs::claim(json::array files, std::string_view agent) {
-  return {{"files", std::move(files)}, {"description", "Rework the error handling, and test it"},
-          {"claimedBy", agent},        {"priority", below(10) == 0 ? 1 + below(10) : 5},
-          {"autoExpire", true},        {"maxAutoExpireMinutes", 30 + below(90)}};
+  return {{"files", std::move(files)},
+          {"description", "Rework the error handling, and test it"},
+          {"claimedBy", agent},
+          {"autoExpire", true},
+          {"maxAutoExpireMinutes", 30 + below(90)}};
 }
 
 json::object Inputs::task(std::size_t earlier) {

@@ -23,6 +23,7 @@ struct Column {
   std::size_t size = 0;
   double ping = 0;
   double sync = 0;
+  double git_status = 0;
 
   void add(const std::map<Row, std::vector<double>>& times) {
     for (const auto& [row, samples] : times)
@@ -70,11 +71,15 @@ void repeat_for(double seconds, const std::function<void()>& round) {
 }
 
 /// Floors are taken between the calls, so that a slow spell of the machine falls on both.
-Column time_one_at_a_time(const Scratch& scratch, const Client& client, Script script,
-                          Interface interface, double seconds) {
+Column time_one_at_a_time(const Scratch& scratch, const Paths& paths, const Client& client,
+                          Script script, Interface interface, double seconds) {
   const SyncedFile file{scratch};
   std::vector<double> pings;
   std::vector<double> syncs;
+  std::vector<double> statuses;
+  // The first analysis has a table of its own.
+  script.use_changes();
+  script.times.clear();
   repeat_for(seconds, [&] {
     for (const auto use : {&Script::use_intents, &Script::use_plans}) {
       (script.*use)();
@@ -82,8 +87,13 @@ Column time_one_at_a_time(const Scratch& scratch, const Client& client, Script s
       pings.push_back(client.ping());
     }
   });
-  repeat_for(seconds / 4, [&] { script.claim_a_thousand(); });
-  repeat_for(seconds, [&] { script.use_changes(); });
+  repeat_for(seconds / 4, [&] { script.claim_widely(); });
+  repeat_for(seconds, [&] {
+    script.use_changes();
+    statuses.push_back(microseconds_for([&] {
+      Process{{"git", "status", "--porcelain"}, paths.top}.finish();
+    }));
+  });
   repeat_for(seconds / 2, [&] { script.read_lists(); });
   repeat_for(seconds / 4, [&] { script.read_views(); });
   if (interface != Interface::http) script.keep_up(scratch.fresh_directory());
@@ -93,7 +103,7 @@ Column time_one_at_a_time(const Scratch& scratch, const Client& client, Script s
     if (!tool.is_local && (row == script.times.end() || row->first.tool != tool.name))
       throw std::runtime_error(fmt::format("the matrix never calls {}", tool.name));
   }
-  Column column{.ping = median(pings), .sync = median(syncs)};
+  Column column{.ping = median(pings), .sync = median(syncs), .git_status = median(statuses)};
   column.add(script.times);
   return column;
 }
@@ -144,7 +154,7 @@ void report(const std::vector<std::pair<std::string, Column>>& columns, Targets&
   };
   std::map<Row, Line> lines;
   for (const Cell& cell : columns.front().second.all()) lines[cell.row];
-  std::string heads, rules, pings, syncs;
+  std::string heads, rules, pings, syncs, statuses;
   std::size_t items = 0;
   std::size_t items_over = 0;
   for (const auto& [name, column] : columns) {
@@ -152,6 +162,7 @@ void report(const std::vector<std::pair<std::string, Column>>& columns, Targets&
     rules += " ---: |";
     pings += fmt::format(" {:.0f} |", column.ping);
     syncs += fmt::format(" {:.0f} |", column.sync);
+    statuses += fmt::format(" {:.0f} |", column.git_status);
     const auto cells = column.all();
     for (auto& [row, line] : lines) {
       const auto cell = std::ranges::find(cells, row, &Cell::row);
@@ -172,6 +183,7 @@ void report(const std::vector<std::pair<std::string, Column>>& columns, Targets&
   fmt::print("\n## Every tool through every interface\n\n| p50, µs (times its floor) |{}\n", heads);
   fmt::print("| --- |{}\n| floor: a ping |{}\n| floor of a write: also a sync |{}\n", rules, pings,
              syncs);
+  fmt::print("| `git status`, for comparison |{}\n", statuses);
   for (std::optional<Reach> reach; const auto& [row, line] : ranked) {
     if (std::exchange(reach, row.reach) != row.reach)
       fmt::print("| **{}** |\n", reach_names[static_cast<std::size_t>(row.reach)]);
@@ -198,7 +210,7 @@ void measure_matrix(const Scratch& scratch, const Settings& settings, Targets& t
       columns.emplace_back(name, in_own_process([&] {
                              const auto connect = open_store(interface, options);
                              const Client client = connect();
-                             return time_one_at_a_time(scratch, client,
+                             return time_one_at_a_time(scratch, stores.paths, client,
                                                        {client, stores.paths, stock, 2}, interface,
                                                        seconds);
                            }));

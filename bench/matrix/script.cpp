@@ -86,11 +86,19 @@ void Script::read_lists() {
   call({"changes", Reach::many});
 }
 
-void Script::claim_a_thousand() {
+void Script::claim_widely() {
   const json::value claim = call({"file_intent_create", Reach::many, "1,000 files"},
                                  inputs_.claim(inputs_.files(inputs_.paths.busy, 1000), agent_));
   call({"file_intent_cancel", Reach::many, "1,000 files"},
        {{"id", claim.at("id")}, {"closedBy", agent_}});
+
+  // All who are passed then wait for it, and must be searched for a deadlock.
+  json::object urgent = inputs_.claim(inputs_.files(inputs_.paths.busy, 3), agent_);
+  urgent["priority"] = 10;
+  const json::value passing =
+      call({"file_intent_create", Reach::many, "passing the queue"}, urgent);
+  call({"file_intent_cancel", Reach::many, "from the head of the queue"},
+       {{"id", passing.at("id")}, {"closedBy", agent_}});
 }
 
 void Script::use_changes() {

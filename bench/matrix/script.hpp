@@ -34,7 +34,7 @@ class Script {
   void use_intents();
   void use_plans();
   void read_lists();
-  void claim_a_thousand();
+  void claim_widely();
   void use_changes();
   void read_views();
   void keep_up(const std::filesystem::path& empty_directory);

@@ -29,7 +29,7 @@ inline constexpr auto declaration<StartChange> =
           "intent_id."},
          optional("scope", &StartChange::scope,
                   "Required: the files, directories or patterns to edit."),
-         optional("intent", &StartChange::intent, "Required: why.", a_note),
+         optional("intent", &StartChange::intent, "Why; required for a new change.", a_note),
          optional("agent", &StartChange::agent, "Your agent name."),
          optional("intent_id", &StartChange::intent_id,
                   "A change to widen, or an intent to put under control."),
@@ -38,7 +38,7 @@ inline constexpr auto declaration<StartChange> =
          optional("on_conflict", &StartChange::on_conflict, ""),
          optional("wait_seconds", &StartChange::wait_seconds, "", a_wait),
          optional("ttl_seconds", &StartChange::ttl_seconds, "3600 if left out.",
-                  {.least = 0, .most = limits::minutes, .above_least = true}),
+                  {.least = 0, .most = limits::minutes * 60, .above_least = true}),
          optional("strictness", &StartChange::strictness, ""),
          optional("max_lines", &StartChange::max_lines, "Added plus removed.", between(0, 1e9)))
         .ignoring("expected_effects blast_radius_depth blast_radius_detail dirty_scope_policy")
@@ -48,7 +48,7 @@ template <>
 inline constexpr auto declaration<FinishChange> =
     tool({"finish_controlled_change", Effect::changes,
           "Check the files on disk against the scope, and for new syntax errors, broken imports, "
-          "cycles and copies. "
+          "cycles and copied code. "
           "If accepted, the files are freed and a receipt is signed. If not, follow next_step."},
          required("intent_id", &FinishChange::intent_id, ""),
          optional("review_text", &FinishChange::review_text, "A note for later agents.", a_note),
@@ -68,11 +68,9 @@ inline constexpr auto declaration<ManageChange> =
     std::apply(
         [](auto... of_start) {
           return tool({"manage_change_intent", Effect::changes,
-                       "promote waits for a queued change; check gives the verdict without "
-                       "finishing; "
-                       "recover takes "
-                       "over an abandoned change; clear gives one up. queue and declare take the "
-                       "arguments of "
+                       "Act on a change by intent_id. promote with wait_seconds waits for its "
+                       "turn; check gives the verdict without finishing; recover takes over an "
+                       "abandoned one; clear gives it up. queue and declare are "
                        "start_controlled_change."},
                       required("action", &ManageChange::action, ""), of_start.briefly()...)
               .ignoring("run_id expected_effects diff_ref changed_files lease_seconds");

@@ -36,7 +36,8 @@ inline constexpr auto declaration<CreateIntent> =
          optional("estimatedDuration", &CreateIntent::estimated_duration, "Minutes.", some_minutes),
          optional("priority", &CreateIntent::priority, "Higher goes first.", a_priority),
          optional("autoExpire", &CreateIntent::auto_expire, "End it after maxAutoExpireMinutes."),
-         optional("maxAutoExpireMinutes", &CreateIntent::max_auto_expire_minutes, "", a_lifetime),
+         optional("maxAutoExpireMinutes", &CreateIntent::max_auto_expire_minutes,
+                  "Needs autoExpire.", a_lifetime),
          optional("onConflict", &CreateIntent::on_conflict, ""))
         .as_command("intent create");
 
@@ -52,7 +53,7 @@ template <>
 inline constexpr auto declaration<CompleteIntent> =
     tool({"file_intent_complete", Effect::changes, "Free an active intent's files: you are done."},
          required("id", &CompleteIntent::id, ""),
-         required("closedBy", &CompleteIntent::closed_by, "Your agent name."),
+         required("closedBy", &CompleteIntent::closed_by, "Your agent name.").also("claimedBy"),
          optional("force", &CompleteIntent::force, "Close another agent's intent."))
         .as_command("intent complete");
 
@@ -73,7 +74,7 @@ inline constexpr auto declaration<UpdateIntent> =
          optional("description", &UpdateIntent::description, "", a_note),
          optional("estimatedDuration", &UpdateIntent::estimated_duration, "Minutes.", some_minutes),
          optional("priority", &UpdateIntent::priority, "", a_priority),
-         optional("autoExpire", &UpdateIntent::auto_expire, "Naming it starts the time again."),
+         optional("autoExpire", &UpdateIntent::auto_expire, "true starts or renews the expiry."),
          optional("maxAutoExpireMinutes", &UpdateIntent::max_auto_expire_minutes, "", a_lifetime),
          optional("updatedBy", &UpdateIntent::updated_by, "Who does it, if not the owner.")
              .unlisted())
@@ -133,7 +134,7 @@ inline constexpr auto declaration<GetHeldFiles> =
 template <>
 inline constexpr auto declaration<DeleteIntent> =
     tool({"file_intent_delete", Effect::destroys,
-          "Remove an intent from every later reply, and free its files."},
+          "Erase an intent from all replies. To just free files, complete or cancel it."},
          required("id", &DeleteIntent::id, ""))
         .as_command("intent delete");
 

@@ -26,7 +26,6 @@ struct Bounds {
   bool is_minutes = false;
 };
 
-inline constexpr Bounds a_name{};
 inline constexpr Bounds a_name_or_blank{.may_be_empty = true};
 inline constexpr Bounds a_note{.bytes = limits::note_bytes, .may_be_empty = true};
 inline constexpr Bounds a_path{.bytes = limits::path_bytes};
@@ -111,7 +110,7 @@ struct Declaration {
   bool may_be_just_its_first = false;
 
   [[nodiscard]] constexpr Declaration ignoring(std::string_view keys) const {
-    return {about, fields, keys};
+    return {about, fields, keys, may_be_just_its_first};
   }
   [[nodiscard]] constexpr Declaration as_command(std::string_view words) const {
     Declaration copy = *this;

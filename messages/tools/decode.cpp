@@ -109,8 +109,7 @@ Problem Decoder::read_scalar(const json::value& in, std::string& out, const Plac
 Problem Decoder::read_id(const json::value& in, std::string& out, const Place& place) {
   if (auto problem = read_scalar(in, out, place)) return problem;
   if (out.size() <= limits::name_bytes) return {};
-  return bad_argument(
-      place.text(), fmt::format("is past the limit of {} bytes.", limits::name_bytes), Code::limit);
+  return past_limit(place, limits::name_bytes, "bytes");
 }
 
 Problem Decoder::read_scalar(const json::value& in, Instant& out, const Place& place) {

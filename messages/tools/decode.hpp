@@ -1,9 +1,12 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <cmath>
 
+#include "messages/ids.hpp"
 #include "messages/json.hpp"
 #include "messages/refusal.hpp"
+#include "messages/time.hpp"
 #include "messages/tools/check.hpp"
 #include "messages/tools/declaration.hpp"
 #include "messages/tools/place.hpp"

@@ -1,4 +1,4 @@
-#include "messages/json.hpp"
+#include "messages/json_writer.hpp"
 #include "messages/page.hpp"
 #include "messages/tools/catalog.hpp"
 
@@ -8,7 +8,11 @@ template <class T>
 std::size_t listed_bytes(const T& item) {
   JsonStyle style = JsonStyle::reply();
   style.inside_list = true;
-  return to_json(item, style).size();
+  // Kept, so that its memory is used again.
+  thread_local std::string text;
+  text.clear();
+  JsonWriter{text}.write(item, style);
+  return text.size();
 }
 
 template std::size_t listed_bytes(const Intent&);
@@ -22,17 +26,23 @@ template std::size_t listed_bytes(const PlanInBrief&);
 std::string tools::reply_json(const Outcome& outcome, const std::vector<std::string>& warnings,
                               bool is_cut) {
   const JsonStyle style = is_cut ? JsonStyle::reply() : JsonStyle::uncut_reply();
-  JsonArena arena;
-  json::value reply(arena.storage());
-  const bool is_refusal = std::holds_alternative<Refusal>(outcome.reply);
-  write_json(is_refusal ? reply.emplace_object()["error"] : reply, outcome.reply, style);
-  if (!outcome.notices.empty()) write_json(reply.get_object()["notices"], outcome.notices, style);
-  for (const std::string& warning : warnings) {
-    json::value& all = reply.get_object()["warnings"];
-    (all.is_array() ? all.get_array() : all.emplace_array()).emplace_back(warning);
-  }
   std::string text;
-  append_serialized(text, reply);
+  text.reserve(limits::kibibyte);
+  JsonWriter writer{text};
+  JsonWriter::Remarks remarks;
+  writer.open_object();
+  std::visit(Overloaded{[&](const Refusal& refusal) {
+                          writer.write_key("error");
+                          writer.write(refusal, style);
+                        },
+                        [&](const auto& reply) { writer.write_members(reply, style, remarks); }},
+             outcome.reply);
+  if (!outcome.notices.empty()) {
+    writer.write_key("notices");
+    writer.write(outcome.notices, style);
+  }
+  remarks.warnings.insert(remarks.warnings.end(), warnings.begin(), warnings.end());
+  writer.close_object(remarks);
   return text;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "messages/json.hpp"
+#include "messages/json_writer.hpp"
 #include "messages/tools/declaration.hpp"
 
 /// JSON Schema for a declaration: flat, with one type for each property, as every client accepts.
@@ -10,6 +11,11 @@ inline json::object of_type(std::string_view type) {
   json::object schema;
   schema["type"] = type;
   return schema;
+}
+
+template <class T>
+json::value as_json(const T& value) {
+  return json::parse(to_json(value, JsonStyle::reply()));
 }
 
 template <class T>
@@ -29,7 +35,7 @@ json::object object_schema() {
       required_names.emplace_back(field.name);
     } else if constexpr (!is_a<Value, std::optional> && !List<Value> && !Declared<Value>) {
       if (defaults.*field.member != Value{} || NamedEnum<Value>) {
-        write_json(property["default"], defaults.*field.member, JsonStyle::reply());
+        property["default"] = as_json(defaults.*field.member);
       }
     }
     properties[field.name] = std::move(property);
@@ -48,9 +54,8 @@ json::object schema_of(const Bounds& bounds) {
   } else if constexpr (std::is_arithmetic_v<T>) {
     json::object schema = of_type(std::is_integral_v<T> ? "integer" : "number");
     // Bounds that no caller would meet are not worth a model's attention.
-    if (bounds.least > 0) write_json(schema["minimum"], bounds.least, JsonStyle::reply());
-    if (bounds.most < limits::minutes)
-      write_json(schema["maximum"], bounds.most, JsonStyle::reply());
+    if (bounds.least > 0) schema["minimum"] = as_json(bounds.least);
+    if (bounds.most < limits::minutes) schema["maximum"] = as_json(bounds.most);
     return schema;
   } else if constexpr (NamedEnum<T>) {
     return {{"type", "string"}, {"enum", json::value_from(names_of(T{}))}};

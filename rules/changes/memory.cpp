@@ -53,9 +53,8 @@ class Relevance {
     for (const Witness& subject : record.subjects) {
       if (neighbours_.contains(subject.name)) nearest = std::min(nearest, Closeness::neighbour);
       if (call_.scope.empty() || !scope_.overlaps(subject.name)) continue;
-      nearest = std::min(nearest, is_plain(subject.name) && !subject.name.ends_with('/')
-                                      ? Closeness::file
-                                      : Closeness::directory);
+      nearest =
+          std::min(nearest, is_one_file(subject.name) ? Closeness::file : Closeness::directory);
     }
     return nearest;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "messages/intents/values.hpp"
+#include "rules/changes/scope.hpp"
 #include "rules/paths/path_set.hpp"
 
 namespace dibs::rules {
@@ -18,12 +19,8 @@ inline std::vector<Tenure> tenures_of(const IntentRef& intent) {
   std::vector<Tenure> tenures;
   if (!intent->granted_at) return tenures;
   const auto add = [&](const Files& files, Instant until) {
-    std::vector<std::string> paths;
-    for (const FileEntry& entry : files) {
-      if (entry.intent_level > level::read) paths.push_back(entry.file_path);
-    }
     tenures.push_back({intent, tenures.empty() ? *intent->granted_at : tenures.back().until, until,
-                       PathSet{std::move(paths)}});
+                       PathSet{scope_of(files).allowed_files}});
   };
   for (const EarlierFiles& earlier : intent->earlier_files) add(earlier.files, earlier.until);
   add(intent->files, intent->closed_at.value_or(never));

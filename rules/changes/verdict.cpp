@@ -101,7 +101,8 @@ void judge(Verdict& verdict, std::optional<int> max_lines) {
   } else if (max_lines && std::cmp_greater(verdict.lines_changed, *max_lines)) {
     verdict.reason = VerdictReason::budget_exceeded;
     verdict.next_step = fmt::format(
-        "The change adds and removes {} lines, and may {}. Make it smaller, then finish again.",
+        "The change adds and removes {} lines, and max_lines is {}. Make it smaller, then finish "
+        "again.",
         verdict.lines_changed, *max_lines);
   } else if (std::ranges::any_of(verdict.findings, &Finding::blocking)) {
     verdict.reason = VerdictReason::structural_regression;
@@ -139,7 +140,7 @@ std::vector<std::string> discrepancies(const FinishChange& call, const SortedPat
          [&](const std::string& path) { return is_one_file(path) && !changed.contains(path); });
   }
   const PathSet disowned{call.not_mine};
-  warn("not_mine cannot cover files in the scope", paths.own,
+  warn("not_mine cannot cover files in the scope, or those that you were seen to edit", paths.own,
        [&](const std::string& path) { return disowned.covers(path); });
   std::vector<std::string> waived(call.waive.size());
   std::ranges::transform(call.waive, waived.begin(), &Waiver::id);

@@ -102,7 +102,8 @@ Async<MaybeReply> IntentCalls::decide(CreateIntent& call, const RequestRef& requ
   const Findings findings = co_await queue_.survey(probe);
   if (findings.is_blocked() && call.on_conflict == OnConflict::fail) {
     co_return files_are_taken(overlap_of(ledger_, commons_.roster, call.files, findings, turn_.now),
-                              "Do not edit. Work on something else, or claim again and queue.");
+                              "Do not edit. Work on something else, or claim again with onConflict "
+                              "queue (dibs claim --wait).");
   }
 
   const std::size_t events_before = turn_.decision.events.size();
@@ -147,7 +148,8 @@ Async<MaybeReply> IntentCalls::decide(UpdateIntent& call, const RequestRef& requ
     if (would_clash && after->claimed_by != before->claimed_by) {
       co_return Refusal{
           Code::conflict,
-          "Its owner holds some of its files through another intent too. Cancel that one first."};
+          "Its owner holds some of its files through another intent too. Find that one with "
+          "file_intent_get_by_agent, and cancel it first."};
     }
     commons_.roster.heard_from(after->claimed_by, after->session, turn_.now);
   }

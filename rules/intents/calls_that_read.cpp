@@ -35,7 +35,7 @@ Async<IntentReply> IntentCalls::describe(const LiveIntent& intent, const Finding
   Overlap overlap = overlap_of(ledger_, commons_.roster, record.files,
                                known == nullptr ? fresh : *known, turn_.now);
   overlap.can_proceed = intent.is_active();
-  overlap.message = message_for_live(record, overlap);
+  overlap.message = message_for_live(record, overlap, commons_.open_changes.contains(record.id));
   co_return IntentReply{present(record, commons_.roster, turn_.now), std::move(overlap)};
 }
 
@@ -83,7 +83,7 @@ Async<> IntentCalls::answer_waits(Instant until) {
     while (RequestRef request = waits.take_first(left->id)) {
       Reply reply = intent_not_found();
       if (left->intent) reply = co_await describe_now(left->intent);
-      answers.push_back({std::move(request), {std::move(reply)}});
+      answers.emplace_back(std::move(request), std::move(reply));
     }
   }
 
@@ -97,7 +97,7 @@ Async<> IntentCalls::answer_waits(Instant until) {
     IntentReply reply =
         co_await describe(*ledger_.find(std::get<WaitForIntent>(request->command).id));
     co_await report_deadlock(reply);
-    answers.push_back({std::move(request), {std::move(reply)}});
+    answers.emplace_back(std::move(request), std::move(reply));
   }
 }
 

@@ -7,36 +7,78 @@
 namespace dibs::rules {
 namespace {
 
-/// The agents that both wait and keep another waiting. Every loop passes through one.
-using Knots = HashMap<const Owner*, PassRight>;
+using Intents = std::vector<const LiveIntent*>;
 using Reached = HashSet<const LiveIntent*>;
 
-enum class Direction { towards_blockers, towards_blocked };
+/// What several walks over one state of the ledger can share.
+class Map {
+ public:
+  explicit Map(const Ledger& ledger) : ledger(ledger) {}
 
-/// Walks who-waits-for-whom from one intent. A waiter leads to its blockers, and a holder to its
+  const std::vector<const LivePath*>& overlapping(const LivePath& path) {
+    const auto [known, is_new] = overlaps_.try_emplace(&path);
+    if (is_new) ledger.paths().find_overlapping(path.key, known->second);
+    return known->second;
+  }
+
+  Async<> learn_right_of(const Owner& owner) {
+    const PassRight right = co_await find_pass_right(ledger, owner);
+    rights_[&owner] = right;
+  }
+
+  [[nodiscard]] bool knows_right_of(const Owner& owner) const {
+    return owner.active.empty() || rights_.contains(&owner);
+  }
+
+  [[nodiscard]] PassRight right_of(const Owner& owner) const {
+    return owner.active.empty() ? PassRight{} : rights_.at(&owner);
+  }
+
+  const Ledger& ledger;
+
+ private:
+  HashMap<const LivePath*, std::vector<const LivePath*>> overlaps_;
+  HashMap<const Owner*, PassRight> rights_;
+};
+
+/// Walks who-waits-for-whom from one intent. A waiter waits for its blockers, and a holder for its
 /// agent's waiters. A claim leaves its path's list once reached, so a long queue is walked once.
 class Walk {
  public:
-  Walk(const Ledger& ledger, const Knots& knots, Direction direction)
-      : ledger_(ledger), knots_(knots), is_forward_(direction == Direction::towards_blockers) {
-    for (const Owner* owner : ledger.waiting_owners()) list_claims(owner->queued);
-    if (is_forward_) {
-      for (const auto& [owner, right] : knots) list_claims(owner->active);
+  Walk(Map& map, const LiveIntent& start) : map_(map) { reach(&start); }
+
+  /// All that waits for the start, at any remove, and is `within` if that is given. It looks at no
+  /// queue that it does not come to.
+  Async<Reached> to_those_behind(const Reached* within) {
+    within_ = within;
+    while (!pending_.empty()) {
+      const Intents intents = std::exchange(pending_, {});
+      co_await list_waiters_around(intents);
+      for (const LiveIntent* intent : intents) {
+        follow_claims(*intent);
+        if (!intent->is_active()) follow_owner(*intent->owner, intent->owner->active);
+      }
     }
-    for (auto& [path, claims] : unreached_) {
-      claims.sort([&](const Listed& a, const Listed& b) {
-        return is_forward_ ? is_ahead(a.claim, b.claim) : is_ahead(b.claim, a.claim);
-      });
-    }
+    co_return std::move(reached_);
   }
 
-  Reached from(const LiveIntent& start) && {
-    reach(&start);
+  /// Those of `among` that the start waits for. The map must know their agents' rights.
+  Reached to_those_ahead(const Reached& among) {
+    is_forward_ = true;
+    within_ = &among;
+    for (const LiveIntent* intent : among) {
+      for (std::size_t i = 0; i < intent->paths.size(); ++i)
+        unreached_[intent->paths[i]].push_back({intent, intent->claim(intent->footprint[i])});
+    }
+    for (auto& [path, claims] : unreached_) put_in_order(claims);
     while (!pending_.empty()) {
-      const LiveIntent& intent = *pending_.back();
+      const LiveIntent* intent = pending_.back();
       pending_.pop_back();
-      if (!is_forward_ || !intent.is_active()) follow_claims(intent);
-      if (is_forward_ == intent.is_active()) follow_owner(*intent.owner);
+      if (intent->is_active()) {
+        follow_owner(*intent->owner, intent->owner->queued);
+      } else {
+        follow_claims(*intent);
+      }
     }
     return std::move(reached_);
   }
@@ -51,31 +93,55 @@ class Walk {
     return std::pair{!a.is_held, a.rank} < std::pair{!b.is_held, b.rank};
   }
 
-  void list_claims(const HashSet<IntentId>& ids) {
-    for (const IntentId id : ids) {
-      const LiveIntent* intent = ledger_.find(id);
-      for (std::size_t i = 0; i < intent->paths.size(); ++i) {
-        unreached_[intent->paths[i]].push_back({intent, intent->claim(intent->footprint[i])});
+  void put_in_order(std::list<Listed>& claims) const {
+    claims.sort([&](const Listed& a, const Listed& b) {
+      return is_forward_ ? is_ahead(a.claim, b.claim) : is_ahead(b.claim, a.claim);
+    });
+  }
+
+  Async<> list_waiters_around(const Intents& intents) {
+    std::vector<const LivePath*> paths;
+    std::vector<PathInquiry> inquiries;
+    for (const LiveIntent* intent : intents) {
+      for (const LivePath* own : intent->paths) {
+        for (const LivePath* path : map_.overlapping(*own)) {
+          if (path->waiters == 0 || !unreached_.try_emplace(path).second) continue;
+          paths.push_back(path);
+          inquiries.push_back({path->handle, FindWaiters{}});
+        }
       }
+    }
+    co_await PathAnswers(map_.ledger.host(), inquiries);
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      std::list<Listed>& claims = unreached_.at(paths[i]);
+      for (Claim& claim : inquiries[i].answer.waiters) {
+        const LiveIntent* waiter = map_.ledger.find(claim.rank.id);
+        if (!is_within(waiter)) continue;
+        if (!map_.knows_right_of(*waiter->owner)) co_await map_.learn_right_of(*waiter->owner);
+        claims.push_back({waiter, std::move(claim)});
+      }
+      put_in_order(claims);
     }
   }
 
-  void reach(const LiveIntent* intent) {
-    if (reached_.insert(intent).second) pending_.push_back(intent);
+  [[nodiscard]] bool is_within(const LiveIntent* intent) const {
+    return within_ == nullptr || within_->contains(intent);
   }
 
-  void follow_owner(const Owner& owner) {
-    if (!knots_.contains(&owner) || !followed_.insert(&owner).second) return;
-    for (const IntentId id : is_forward_ ? owner.queued : owner.active) reach(ledger_.find(id));
+  void reach(const LiveIntent* intent) {
+    if (is_within(intent) && reached_.insert(intent).second) pending_.push_back(intent);
+  }
+
+  void follow_owner(const Owner& owner, const HashSet<IntentId>& its_intents) {
+    if (!followed_.insert(&owner).second) return;
+    for (const IntentId id : its_intents) reach(map_.ledger.find(id));
   }
 
   void follow_claims(const LiveIntent& intent) {
-    for (const Spot& spot : intent.footprint) {
-      std::vector<const LivePath*> paths;
-      ledger_.paths().find_overlapping(spot.key, paths, intent.owner->key);
-      for (const LivePath* path : paths) {
-        if (auto* others = find_in(unreached_, path))
-          follow({&intent, intent.claim(spot)}, *others);
+    for (std::size_t i = 0; i < intent.paths.size(); ++i) {
+      const Listed own{&intent, intent.claim(intent.footprint[i])};
+      for (const LivePath* path : map_.overlapping(*intent.paths[i])) {
+        if (auto* others = find_in(unreached_, path)) follow(own, *others);
       }
     }
   }
@@ -85,29 +151,23 @@ class Walk {
       const Listed& blocker = is_forward_ ? *other : own;
       const Listed& waiter = is_forward_ ? own : *other;
       if (!is_ahead(blocker.claim, waiter.claim)) break;
-      const PassRight* right = find_in(knots_, waiter.intent->owner);
-      if (blocks(blocker.claim, waiter.claim, right == nullptr ? PassRight{} : *right)) {
+      if (blocks(blocker.claim, waiter.claim, map_.right_of(*waiter.intent->owner)))
         reach(other->intent);
-      }
       other = reached_.contains(other->intent) ? others.erase(other) : std::next(other);
     }
   }
 
-  const Ledger& ledger_;
-  const Knots& knots_;
-  bool is_forward_;
+  Map& map_;
+  bool is_forward_ = false;
+  const Reached* within_ = nullptr;
   HashMap<const LivePath*, std::list<Listed>> unreached_;
   Reached reached_;
   HashSet<const Owner*> followed_;
-  std::vector<const LiveIntent*> pending_;
+  Intents pending_;
 };
 
-Deadlock search(const Ledger& ledger, const Knots& knots, const LiveIntent& start) {
-  const Reached ahead = Walk{ledger, knots, Direction::towards_blockers}.from(start);
-  std::vector<const LiveIntent*> loop;
-  for (const LiveIntent* intent : Walk{ledger, knots, Direction::towards_blocked}.from(start)) {
-    if (ahead.contains(intent)) loop.push_back(intent);
-  }
+Deadlock deadlock_of(const Reached& members) {
+  Intents loop(members.begin(), members.end());
   if (loop.size() == 1) return {};
   std::ranges::sort(loop, {}, &LiveIntent::rank);
 
@@ -125,41 +185,64 @@ Deadlock search(const Ledger& ledger, const Knots& knots, const LiveIntent& star
   return deadlock;
 }
 
-Async<Knots> find_knots(const Ledger& ledger) {
-  Knots knots;
-  // Not in order of address, so that a simulation's seed decides the order of all messages.
-  std::vector<const Owner*> owners(ledger.waiting_holders().begin(),
-                                   ledger.waiting_holders().end());
-  std::ranges::sort(owners, {}, &Owner::key);
-  for (const Owner* owner : owners) {
-    const PassRight right = co_await find_pass_right(ledger, *owner);
-    if (right.is_earned()) knots.emplace(owner, right);
-  }
-  co_return knots;
+struct Found {
+  Reached behind;
+  /// Those of them that the start waits for too.
+  Reached loop;
+};
+
+Async<Found> search(Map& map, const LiveIntent& start, const Reached* within = nullptr) {
+  if (!map.knows_right_of(*start.owner)) co_await map.learn_right_of(*start.owner);
+  Walk backwards{map, start};
+  Found found;
+  found.behind = co_await backwards.to_those_behind(within);
+  found.loop = Walk{map, start}.to_those_ahead(found.behind);
+  co_return found;
+}
+
+/// The waiters whose agents hold something, newest first, as those have the least behind them.
+Intents starts_among(const Reached& intents) {
+  Intents starts;
+  std::ranges::copy_if(intents, std::back_inserter(starts), [](const LiveIntent* intent) {
+    return !intent->is_active() && !intent->owner->active.empty();
+  });
+  std::ranges::sort(starts, std::greater{},
+                    [](const LiveIntent* each) { return each->record->id; });
+  return starts;
 }
 
 }  // namespace
 
 Async<Deadlock> find_deadlock(const Ledger& ledger, const LiveIntent& start) {
+  // Every loop passes through an agent that both holds and waits.
   if (ledger.waiting_holders().empty()) co_return Deadlock{};
   if (start.owner->active.empty()) {
     const bool is_waited_for = co_await has_waiters_behind(ledger, start);
     if (!is_waited_for) co_return Deadlock{};
   }
-  const Knots knots = co_await find_knots(ledger);
-  co_return knots.empty() ? Deadlock{} : search(ledger, knots, start);
+  Map map{ledger};
+  const Found found = co_await search(map, start);
+  co_return deadlock_of(found.loop);
 }
 
 Async<std::vector<std::vector<IntentId>>> find_deadlocks(const Ledger& ledger) {
-  const Knots knots = co_await find_knots(ledger);
   std::vector<std::vector<IntentId>> loops;
-  HashSet<IntentId> in_a_loop;
-  for (const auto& [owner, right] : knots) {
-    for (const IntentId id : owner->queued) {
-      Deadlock deadlock =
-          in_a_loop.contains(id) ? Deadlock{} : search(ledger, knots, *ledger.find(id));
-      in_a_loop.insert(deadlock.waiters.begin(), deadlock.waiters.end());
-      if (!deadlock.waiters.empty()) loops.push_back(std::move(deadlock.waiters));
+  if (ledger.waiting_holders().empty()) co_return loops;
+  Map map{ledger};
+  // A loop lies wholly behind a start or wholly not, so each search splits what is left in two.
+  std::vector<Reached> parts(1);
+  for (const auto& [id, intent] : ledger.intents()) parts.front().insert(intent.get());
+  while (!parts.empty()) {
+    Reached part = std::move(parts.back());
+    parts.pop_back();
+    const Intents starts = starts_among(part);
+    for (const LiveIntent* start : starts) {
+      if (!part.contains(start)) continue;
+      Found found = co_await search(map, *start, &part);
+      for (const LiveIntent* intent : found.behind) part.erase(intent);
+      for (const LiveIntent* intent : found.loop) found.behind.erase(intent);
+      if (found.loop.size() > 1) loops.push_back(deadlock_of(found.loop).waiters);
+      if (!found.behind.empty()) parts.push_back(std::move(found.behind));
     }
   }
   co_return loops;

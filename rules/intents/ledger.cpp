@@ -128,7 +128,6 @@ bool Ledger::drop_alias(const std::string& name, std::uint64_t self) {
 void Ledger::set_standing(Owner& owner, IntentId id, std::optional<IntentStatus> status) {
   keep_if(owner.active, id, status == IntentStatus::active);
   keep_if(owner.queued, id, status == IntentStatus::queued);
-  keep_if(waiting_owners_, &owner, !owner.queued.empty());
   keep_if(waiting_holders_, &owner, !owner.queued.empty() && !owner.active.empty());
 }
 

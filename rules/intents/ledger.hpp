@@ -65,7 +65,6 @@ class Ledger {
   [[nodiscard]] const auto& intents() const { return intents_; }
   [[nodiscard]] const PathIndex& paths() const { return paths_; }
   [[nodiscard]] PathHost& host() const { return host_; }
-  [[nodiscard]] const HashSet<const Owner*>& waiting_owners() const { return waiting_owners_; }
   [[nodiscard]] const HashSet<const Owner*>& waiting_holders() const { return waiting_holders_; }
 
   [[nodiscard]] Instant next_alarm() const;
@@ -93,7 +92,6 @@ class Ledger {
   /// How many live intents each identity has under each name.
   StringMap<boost::container::flat_map<std::uint64_t, int>> aliases_;
   std::uint64_t last_owner_key_ = 0;
-  HashSet<const Owner*> waiting_owners_;
   HashSet<const Owner*> waiting_holders_;
   PathIndex paths_;
   /// The one heap that wakes every path.

@@ -72,8 +72,11 @@ void Queue::before_change(const LiveIntent& intent, const IntentEvent& event) {
       (closed == nullptr || closed->status != IntentStatus::completed)) {
     lost_task_intents_.push_back(intent.record);
   }
+  // A change that has expired can still be recovered.
+  if (ends_intent(event) && (closed == nullptr || closed->status != IntentStatus::expired))
+    commons_.open_changes.remove(record.id);
   if (ends_intent(event)) commons_.roster.retract(record.claimed_by, record.id);
-  if (auto notice = notice_of(record, event)) {
+  if (auto notice = notice_of(record, event, commons_.open_changes.contains(record.id))) {
     commons_.roster.notify(record.claimed_by, std::move(*notice));
   }
 }

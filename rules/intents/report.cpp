@@ -11,11 +11,6 @@
 namespace dibs::rules {
 namespace {
 
-std::optional<bool> gone_mark(const Intent& intent, const Roster& roster, Instant now) {
-  const bool is_gone = is_live(intent.status) && roster.gone_at(intent.claimed_by) <= now;
-  return is_gone ? std::optional{true} : std::nullopt;
-}
-
 /// The paths of the given entries, once each.
 std::vector<std::string> paths_of(const Files& files, std::span<const std::uint32_t> entries) {
   std::vector<std::string> paths;
@@ -51,6 +46,11 @@ std::optional<Rank> rank_in(std::string_view cursor) {
 }
 
 }  // namespace
+
+std::optional<bool> gone_mark(const Intent& intent, const Roster& roster, Instant now) {
+  const bool is_gone = is_live(intent.status) && roster.gone_at(intent.claimed_by) <= now;
+  return is_gone ? std::optional{true} : std::nullopt;
+}
 
 Intent present(const Intent& intent, const Roster& roster, Instant now) {
   Intent shown = intent;

@@ -5,6 +5,9 @@
 /// Turns live state into the values that replies carry.
 namespace dibs::rules {
 
+/// What replies show as `ownerGone`.
+std::optional<bool> gone_mark(const Intent& intent, const Roster& roster, Instant now);
+
 /// The intent as callers see it at `now`.
 Intent present(const Intent& intent, const Roster& roster, Instant now);
 

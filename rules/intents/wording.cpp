@@ -1,6 +1,6 @@
 #include "rules/intents/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 
@@ -32,22 +32,24 @@ std::optional<Notice> notice_of_closing(const IntentRecord& intent, const Intent
 
 }  // namespace
 
-std::optional<Notice> notice_of(const IntentRecord& intent, const IntentEvent& event) {
+std::optional<Notice> notice_of(const IntentRecord& intent, const IntentEvent& event,
+                                bool is_change) {
   if (const auto* closed = std::get_if<IntentClosed>(&event))
     return notice_of_closing(intent, *closed);
   if (std::holds_alternative<IntentDeleted>(event))
     return loss(NoticeKind::closed, intent, "was deleted");
   if (const auto* granted = std::get_if<IntentGranted>(&event); granted && !granted->picked_up) {
-    return Notice{NoticeKind::granted, intent.id,
-                  fmt::format("{} was granted. Pick it up with file_intent_get, then edit.",
-                              intent.id.text())};
+    return Notice{
+        NoticeKind::granted, intent.id,
+        fmt::format("{} was granted. Pick it up with {}, then edit.", intent.id.text(),
+                    is_change ? "manage_change_intent, action promote" : "file_intent_get")};
   }
   return std::nullopt;
 }
 
 Notice waited_for(const Intent& holder, const Intent& waiter) {
   return {NoticeKind::waited_for, holder.id,
-          fmt::format("{} is waiting for files of {}. Complete it as soon as you are done.",
+          fmt::format("{} is waiting for files of {}. Finish that work before any other.",
                       waiter.claimed_by, holder.id.text())};
 }
 
@@ -69,14 +71,24 @@ std::string who_is_in_the_way(const Overlap& overlap) {
   return text;
 }
 
-std::string message_for_live(const IntentRecord& intent, const Overlap& overlap) {
+std::string message_for_live(const IntentRecord& intent, const Overlap& overlap, bool is_change) {
   if (overlap.can_proceed) {
-    return "Granted to " + intent.claimed_by +
-           (intent.task ? ". When done, call actionPlan_update_task with status completed."
-                        : ". When done, call file_intent_complete.");
+    const char* next_step = is_change ? ". Call manage_change_intent with action promote before "
+                                        "you edit, and finish_controlled_change when done."
+                            : intent.task ? ". When done, call actionPlan_update_task with your "
+                                            "agentId and task.status completed."
+                                          : ". When done, call file_intent_complete.";
+    return fmt::format(FMT_COMPILE("Granted to {}{}"), intent.claimed_by, next_step);
   }
+  if (is_change) return message_for_queued_change(overlap);
   return fmt::format("Queued: do not edit yet. {} Call file_intent_wait with id {}.",
                      who_is_in_the_way(overlap), intent.id.text());
+}
+
+std::string message_for_queued_change(const Overlap& overlap) {
+  return fmt::format(
+      "Do not edit yet. {} Call manage_change_intent with action promote and wait_seconds.",
+      who_is_in_the_way(overlap));
 }
 
 std::string message_for_check(const Overlap& overlap) {
@@ -87,10 +99,10 @@ std::string message_for_check(const Overlap& overlap) {
 std::string message_for_deadlock(const Intent& waiter, const Intent& to_give_up) {
   const bool is_own = to_give_up.claimed_by == waiter.claimed_by;
   return fmt::format(
-      "Deadlock: do not edit yet. The intents in `deadlock` wait for each other. {} give up {}: "
-      "complete or cancel it. Then call file_intent_wait with id {}.",
-      is_own ? "You should" : to_give_up.claimed_by + " should", to_give_up.id.text(),
-      waiter.id.text());
+      "Deadlock: do not edit yet. Agents wait for each other's files. {} should give up {}: "
+      "complete or cancel it. Then call file_intent_wait with id {}, or for a controlled change, "
+      "manage_change_intent with action promote.",
+      is_own ? "You" : to_give_up.claimed_by, to_give_up.id.text(), waiter.id.text());
 }
 
 Refusal intent_not_found() {
@@ -115,8 +127,8 @@ Refusal not_in_state_to(std::string_view action, const Intent& intent) {
 Refusal not_the_owner(const Intent& intent) {
   return {
       Code::not_owner,
-      fmt::format("{} belongs to {}, who may still be working. Leave it to them, or set force if "
-                  "you know that they have stopped.",
+      fmt::format("{} belongs to {}. If that is you, give that exact name. Otherwise leave it to "
+                  "them, or set force if you know that they have stopped.",
                   intent.id.text(), intent.claimed_by)};
 }
 

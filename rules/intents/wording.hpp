@@ -7,14 +7,16 @@
 namespace dibs::rules {
 
 /// The notice, if any, that the owner of `intent` gets for `event`.
-std::optional<Notice> notice_of(const IntentRecord& intent, const IntentEvent& event);
+std::optional<Notice> notice_of(const IntentRecord& intent, const IntentEvent& event,
+                                bool is_change);
 
 Notice waited_for(const Intent& holder, const Intent& waiter);
 
 /// Who blocks, as one or two sentences.
 std::string who_is_in_the_way(const Overlap& overlap);
 
-std::string message_for_live(const IntentRecord& intent, const Overlap& overlap);
+std::string message_for_live(const IntentRecord& intent, const Overlap& overlap, bool is_change);
+std::string message_for_queued_change(const Overlap& overlap);
 std::string message_for_check(const Overlap& overlap);
 std::string message_for_deadlock(const Intent& waiter, const Intent& to_give_up);
 

@@ -14,8 +14,8 @@ struct PathInquiry {
   PathAnswer answer;
 };
 
-/// Where an environment's path queues live: in the engine, one actor each. A path answers a
-/// question only after it has taken every change that it was told before.
+/// Where an environment's path queues live: in the engine, one actor for each that is shared. A
+/// path answers a question only after it has taken every change that it was told before.
 class PathHost {
  public:
   virtual ~PathHost() = default;
@@ -24,8 +24,8 @@ class PathHost {
   virtual void tell(PathHandle path, PathChange change) = 0;
   /// Ends the path with whatever it still holds.
   virtual void close_path(PathHandle path) = 0;
-  /// Fills in every answer, then resumes `asker`. There is at least one inquiry.
-  virtual void ask(std::span<PathInquiry> inquiries, std::coroutine_handle<> asker) = 0;
+  /// Fills in every answer. If that has to wait it returns true, and resumes `asker` later.
+  virtual bool ask(std::span<PathInquiry> inquiries, std::coroutine_handle<> asker) = 0;
 };
 
 /// Awaits the answers to one round of questions.
@@ -35,7 +35,7 @@ class PathAnswers {
       : host_(host), inquiries_(inquiries) {}
 
   [[nodiscard]] bool await_ready() const { return inquiries_.empty(); }
-  void await_suspend(std::coroutine_handle<> asker) { host_.ask(inquiries_, asker); }
+  bool await_suspend(std::coroutine_handle<> asker) { return host_.ask(inquiries_, asker); }
   void await_resume() {}
 
  private:

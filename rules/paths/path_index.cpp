@@ -18,12 +18,17 @@ std::size_t count_plain(std::string_view key, const Segments& segments) {
   return std::min(plain, deepest);
 }
 
-PathNode& child_of(PathNode& node, std::string_view name) {
-  if (const auto* existing = find_in(node.children, name)) return **existing;
+PathNode& child_of(PathNode& node, std::string_view name, bool is_leaf) {
+  if (PathChild* existing = find_in(node.children, name)) {
+    existing->is_leaf = existing->is_leaf && is_leaf;
+    return *existing->node;
+  }
   auto child = std::make_unique<PathNode>();
-  child->parent = &node;
-  child->name = name;
-  return *node.children.emplace(std::string_view{child->name}, std::move(child)).first->second;
+  PathNode& made = *child;
+  made.parent = &node;
+  made.name = name;
+  node.children.emplace(std::string_view{made.name}, PathChild{std::move(child), is_leaf});
+  return made;
 }
 
 LivePath& pattern_at(PathNode& node, std::string_view key) {
@@ -37,7 +42,8 @@ LivePath& PathIndex::insert(std::string_view key) {
   const Segments segments = split_segments(key);
   const std::size_t plain = count_plain(key, segments);
   PathNode* node = &root_;
-  for (std::size_t i = 0; i < plain; ++i) node = &child_of(*node, segments[i]);
+  for (std::size_t i = 0; i < plain; ++i)
+    node = &child_of(*node, segments[i], i + 1 == segments.size());
   LivePath& path = plain == segments.size() ? node->plain : pattern_at(*node, key);
   if (path.key.empty()) path.key = key;
   path.node = node;
@@ -77,12 +83,13 @@ void PathIndex::find_overlapping(std::string_view key, std::vector<const LivePat
     collect(*node);
     const auto* child = find_in(node->children, segments[i]);
     if (child == nullptr) return;
-    node = child->get();
+    node = child->node.get();
   }
 
   // Below a plain path, or from a `**` on, any segment may lead to an overlap.
   const std::size_t guided = std::ranges::find(segments, any_segments) - segments.begin();
   const bool is_open_ended = plain == segments.size() || guided < segments.size();
+  const bool ends_in_a_name = has_wildcard(key) && !has_wildcard(segments.back());
   boost::container::small_vector<std::pair<const PathNode*, std::size_t>, 8> pending{{node, plain}};
   while (!pending.empty()) {
     const auto [below, depth] = pending.back();
@@ -90,9 +97,9 @@ void PathIndex::find_overlapping(std::string_view key, std::vector<const LivePat
     collect(*below);
     if (below->children.empty() || (depth >= guided && !is_open_ended)) continue;
     for (const auto& [name, child] : below->children) {
-      if (depth >= guided || segments_meet(segments[depth], name)) {
-        pending.emplace_back(child.get(), depth + 1);
-      }
+      if (ends_in_a_name && child.is_leaf && name != segments.back()) continue;
+      if (depth >= guided || segments_meet(segments[depth], name))
+        pending.emplace_back(child.node.get(), depth + 1);
     }
   }
 }

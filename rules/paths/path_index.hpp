@@ -32,11 +32,17 @@ struct LivePath {
   PathNode* node = nullptr;
 };
 
+struct PathChild {
+  std::unique_ptr<PathNode> node;
+  /// Nothing has ever been below it, so a search for another file name need not visit it.
+  bool is_leaf = true;
+};
+
 struct PathNode {
   PathNode* parent = nullptr;
   std::string name;
   /// Each is keyed by a view of its own name.
-  boost::unordered_flat_map<std::string_view, std::unique_ptr<PathNode>, StringHash> children;
+  boost::unordered_flat_map<std::string_view, PathChild, StringHash> children;
   /// In use while its key is not empty, or it is the root's.
   LivePath plain;
   StringMap<std::unique_ptr<LivePath>> patterns;

@@ -97,4 +97,8 @@ PathAnswer PathQueue::find(const FindDue& question) const {
   return answer;
 }
 
+PathAnswer PathQueue::find(const FindWaiters& /*question*/) const {
+  return {.waiters = {seek(false, all_modes.front(), first_rank), claims_.end()}};
+}
+
 }  // namespace dibs::rules

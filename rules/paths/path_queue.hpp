@@ -27,7 +27,10 @@ struct FindDue {
   Instant now;
 };
 
-using PathQuestion = std::variant<FindBlockers, FindBlocked, FindDue>;
+/// What are the claims of all who wait here?
+struct FindWaiters {};
+
+using PathQuestion = std::variant<FindBlockers, FindBlocked, FindDue, FindWaiters>;
 
 /// An intent that a question turned up.
 struct Hit {
@@ -40,6 +43,8 @@ struct PathAnswer {
   std::vector<Hit> hits;
   /// With `FindDue`: the earliest deadline that is still to come.
   Instant next_deadline = never;
+  /// With `FindWaiters`.
+  std::vector<Claim> waiters;
 };
 
 struct PathChange {
@@ -52,6 +57,8 @@ struct PathChange {
 /// One path's holders, its waiters in rank order, and their deadlines.
 class PathQueue {
  public:
+  explicit PathQueue(const PathChange& first) { apply(first); }
+
   /// A lift repeats the claim and the deadline that were placed.
   void apply(const PathChange& change);
 
@@ -67,6 +74,7 @@ class PathQueue {
   [[nodiscard]] PathAnswer find(const FindBlockers& question) const;
   [[nodiscard]] PathAnswer find(const FindBlocked& question) const;
   [[nodiscard]] PathAnswer find(const FindDue& question) const;
+  [[nodiscard]] PathAnswer find(const FindWaiters& question) const;
   [[nodiscard]] Claims::const_iterator seek(bool is_held, Mode mode, Rank rank) const;
 
   Claims claims_;

@@ -82,6 +82,16 @@ bool goes_on_from(std::string_view key, std::string_view plain) {
          !has_wildcard(plain);
 }
 
+/// True of most pairs of keys, and far quicker to tell than whether they meet.
+bool endings_differ(std::string_view left, std::string_view right) {
+  for (auto l = left.rbegin(), r = right.rbegin(); l != left.rend() && r != right.rend();
+       ++l, ++r) {
+    if (*l == '*' || *l == '?' || *r == '*' || *r == '?') return false;
+    if (*l != *r) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Segments split_segments(std::string_view key) {
@@ -109,9 +119,10 @@ bool segments_meet(std::string_view left, std::string_view right) {
 
 bool keys_overlap(std::string_view left, std::string_view right) {
   if (left == right || goes_on_from(left, right) || goes_on_from(right, left)) return true;
-  return sequences_meet(
-      split_segments(left), split_segments(right),
-      [](std::string_view segment) { return segment == any_segments; }, segments_meet);
+  return !endings_differ(left, right) &&
+         sequences_meet(
+             split_segments(left), split_segments(right),
+             [](std::string_view segment) { return segment == any_segments; }, segments_meet);
 }
 
 }  // namespace dibs::rules

@@ -106,7 +106,8 @@ Handout explain_idleness(LivePlan& plan, const std::string& agent, std::string_v
   for (const auto& [runner, tasks] : plan.running_by_agent()) {
     Clause& clause = plan.roster().gone_at(runner) <= now ? orphaned : running;
     if (clause.is_full()) continue;
-    clause.add("{} by {}{}", graph[*tasks.begin()].id, runner == agent ? "you" : runner,
+    clause.add("{} by {}{}", graph[*tasks.begin()].id,
+               runner == agent ? "you, which you should finish first" : runner,
                holding_up(graph, *tasks.begin()));
   }
   for (const auto& [assignee, tasks] : plan.order(now).ready_by_agent()) {

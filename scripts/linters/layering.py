@@ -1,25 +1,45 @@
-"""Keeps includes pointing down the layers, and each heavy library in the folders that own it."""
+"""Keeps includes pointing one way, and each heavy library in the folders that own it."""
 
 from pathlib import Path
 
 from . import sources
 from .includes import Include, includes_of, locate
 
-# Code may include from its own row and from those before it.
+# Code may include from its own part and from the rows before it, but not from its row's other parts.
+# A file belongs to the longest name that its path starts with.
 _ROWS = [
-    ["messages"],
-    ["rules"],
-    ["persistence"],
-    ["analysis"],
-    ["actors"],
-    ["transports"],
-    ["tests", "bench", "examples"],
+    ["messages/"],
+    ["rules/"],
+    ["rules/paths/"],
+    ["rules/changes/", "rules/intents/"],
+    ["rules/plans/", "rules/guards/"],
+    ["rules/environment/"],
+    ["persistence/"],
+    ["analysis/crypto/"],
+    ["analysis/git/", "analysis/facts/"],
+    ["analysis/project/", "analysis/receipts/"],
+    ["analysis/languages/"],
+    ["analysis/"],
+    ["actors/clock."],
+    ["actors/engine_options."],
+    ["actors/core/"],
+    ["actors/changes/", "actors/readers/"],
+    ["actors/guards/"],
+    ["actors/"],
+    ["transports/"],
+    ["transports/mcp/", "transports/board/"],
+    ["transports/client/", "transports/server/"],
+    ["transports/hooks/", "transports/remote/", "transports/receipts/"],
+    ["transports/setup/"],
+    ["transports/cli/"],
+    ["tests/", "bench/", "examples/"],
 ]
-_ROW_OF = {folder: number for number, row in enumerate(_ROWS) for folder in row}
+_ROW_OF = {part: number for number, row in enumerate(_ROWS) for part in row}
 
 _LIBRARY_USERS = {
-    "caf": ["actors", "transports", "tests", "examples"],
-    "rocksdb": ["persistence", "tests"],
+    "caf/": ("actors/", "transports/server/adapter.cpp", "tests/", "examples/"),
+    "rocksdb/": ("persistence/", "tests/"),
+    "boost/beast": ("transports/server/", "bench/"),
 }
 
 
@@ -33,11 +53,18 @@ def check(files: list[Path]) -> bool:
     return clean
 
 
+def _part_of(path: str) -> str | None:
+    return max((part for part in _ROW_OF if path.startswith(part)), key=len, default=None)
+
+
 def _objection(source: Path, include: Include) -> str | None:
-    home = source.parts[0]
-    target = (locate(include, source, []) or Path(include.name)).parts[0]
-    if target in _LIBRARY_USERS and home not in _LIBRARY_USERS[target]:
-        return f"{target} is only for {', '.join(_LIBRARY_USERS[target])}"
-    if home in _ROW_OF and target in _ROW_OF and _ROW_OF[target] > _ROW_OF[home]:
-        return f"{target}/ is a later layer than {home}/"
+    included = str(locate(include, source, []) or include.name)
+    for library, users in _LIBRARY_USERS.items():
+        if included.startswith(library) and not str(source).startswith(users):
+            return f"{library} is only for {', '.join(users)}"
+    home, target = _part_of(str(source)), _part_of(included)
+    if home is None:
+        return "its own folder is in no layer"
+    if target is not None and target != home and _ROW_OF[target] >= _ROW_OF[home]:
+        return f"{target} does not come before {home}"
     return None

@@ -1,3 +1,9 @@
+#include <fmt/format.h>
+
+#include <random>
+#include <set>
+
+#include "tests/support/faulty_disk.hpp"
 #include "tests/support/test_engine.hpp"
 
 namespace dibs::test {
@@ -51,6 +57,40 @@ TEST_CASE("a wait") {
     engine.stop();
     CHECK(wait.get()->status == IntentStatus::queued);
   }
+}
+
+TEST_CASE("a release and the wait that it ends share one sync") {
+  FaultyDisk disk;
+  TestEngine engine{{.storage_environment = disk.environment()}};
+  const auto holder = engine.claim("ann", {"a.ts"});
+  auto wait = engine->call(WaitForIntent{engine.claim("bob", {"a.ts"}).id});
+  const int before = disk.syncs;
+  engine.release(holder);
+  CHECK(wait.get()->status == IntentStatus::active);
+  CHECK(disk.syncs == before + 1);
+}
+
+TEST_CASE("the overview has the deadlocks that their waiters are told of") {
+  std::mt19937 random{1};
+  std::size_t most_at_once = 0;
+  for (int round = 0; round < 30; ++round) {
+    TestEngine engine;
+    std::vector<IntentId> ids;
+    for (int i = 0; i < 60; ++i) {
+      // Each group of agents keeps mostly to its own files, so that there are several loops.
+      const auto group = random() % 4;
+      const auto file =
+          fmt::format("{}/{}", random() % 10 == 0 ? random() % 4 : group, random() % 4);
+      ids.push_back(engine.claim(fmt::format("agent-{}-{}", group, random() % 5), {file}).id);
+    }
+    std::set<std::vector<IntentId>> told;
+    for (const IntentId id : ids) told.insert(engine.call(WaitForIntent{id, 0}).deadlock);
+    told.erase(std::vector<IntentId>{});
+    CAPTURE(round);
+    CHECK(std::ranges::is_permutation(engine.call(GetOverview{}).deadlocks, told));
+    most_at_once = std::max(most_at_once, told.size());
+  }
+  CHECK(most_at_once > 1);
 }
 
 TEST_CASE("an expiry moves the queue with no call to prompt it") {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "messages/json.hpp"
+#include "messages/json_writer.hpp"
 #include "messages/tools/catalog.hpp"
 #include "tests/model/random_calls.hpp"
 

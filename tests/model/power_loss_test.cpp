@@ -1,4 +1,4 @@
-#include "messages/json.hpp"
+#include "messages/json_writer.hpp"
 #include "tests/model/naive_plans.hpp"
 #include "tests/model/random_calls.hpp"
 #include "tests/support/simulated_disk.hpp"

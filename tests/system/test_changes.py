@@ -26,6 +26,17 @@ class StartTest(ChangeCase):
             files=[{"filePath": "a.txt", "intentLevel": 3}, {"filePath": "shop/", "intentLevel": 3}])
         self.assertEqual(claim(self.client, "bo", "shop/tax.py")["status"], "queued")
 
+    def test_its_intent_leads_back_to_the_change_and_not_past_its_check(self):
+        holder = claim(self.client, "bo", "a.txt")
+        change = self.start("a.txt", agent="ada")
+        self.assertIn("action promote", self.intent_of(change)["message"])
+        self.restart()
+        complete(self.client, holder)
+        [notice] = self.client.call("file_intent_check_overlap", files=["b.txt"], claimedBy="ada")["notices"]
+        self.assertIn("action promote", notice["message"])
+        self.assertIn("finish_controlled_change", self.intent_of(change)["message"])
+        self.assertIn("file_intent_complete", claim(self.client, "bo", "b.txt")["message"])
+
     def test_bad_arguments_are_named_and_claim_nothing(self):
         for field, value in (("scope", None), ("intent", None), ("strictness", "lax"), ("ttl_seconds", 0),
                              ("max_lines", -1), ("on_conflict", "steal"), ("priority", 11)):

@@ -23,6 +23,16 @@ class ClaimCommandTest(FreshRepositoryCase):
         intents = all_intents(self.connect(), status=["active", "queued"])
         return [(intent["status"], intent["files"][0]["filePath"]) for intent in intents]
 
+    def test_a_word_spelled_like_the_run_command_loses_no_path(self):
+        self.assertEqual(self.dibs("claim", "--as", "ann", "-m", "run", "--", "a.txt").returncode, 0)
+        self.assertEqual(self.live(), [("active", "a.txt")])
+        self.assertEqual(self.dibs("--root", ".", "run", "b.txt", "--", "echo", "--as").stdout, "--as\n")
+
+    def test_a_refusal_names_each_key_once(self):
+        self.dibs("claim", "a.txt", "--as", "ann")
+        call = '{"files": ["a.txt"], "claimedBy": "bob", "description": "Edit", "onConflict": "fail"}'
+        self.assertEqual(self.dibs("call", "file_intent_create", call).stdout.count('"message":'), 1)
+
     def test_taken_files_exit_with_3_and_leave_nothing_queued(self):
         held = self.dibs("claim", "src/app.ts", "--as", "ann")
         refused = self.dibs("claim", "src", variables={"DIBS_AGENT": "bob"})

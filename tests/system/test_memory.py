@@ -39,6 +39,13 @@ class MemoryTest(ChangeCase):
         self.write({"b.txt": "b\n"})
         self.assertEqual(self.recall("b.txt"), [about_b])
 
+    def test_a_record_on_an_edited_or_new_file_is_of_that_content(self):
+        self.write({"a.txt": "edited\n", "new/[id].txt": "new\n", "b.txt": "edited too\n"})
+        record = self.remember("Both", "a.txt", "new/[id].txt")
+        self.assertEqual(self.recall("a.txt"), [record])
+        self.write({"a.txt": "a\n"})
+        self.assertTrue(self.recall("a.txt")[0]["stale"])
+
     def test_a_record_on_a_symbol_follows_its_body_alone(self):
         self.remember("Whole", "shop/tax.py", symbols=["rate"])
         source = SHOP["shop/tax.py"]

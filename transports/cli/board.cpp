@@ -23,10 +23,8 @@ std::string ask_for_address(const analysis::Location& location) {
   const Descriptor socket = client::connect_or_launch(location, false);
   if (is_older(serving_version(location.store), version))
     throw std::runtime_error("restart `dibs serve` first");
-  std::string bytes;
-  frames::append(bytes, {.kind = frames::Kind::board});
-  write_all(socket.get(), std::exchange(bytes, {}));
-  while (read_some(socket.get(), bytes)) {
+  frames::send(socket, frames::Kind::board);
+  for (std::string bytes; read_some(socket.get(), bytes);) {
     std::string_view rest = bytes;
     const auto frame = frames::take(rest);
     if (frame && frame->header.slot != 0) throw std::runtime_error(std::string{frame->body});

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 /// Views for people who watch. Each returns its exit status, or throws with a message for the user.
 namespace dibs::cli {

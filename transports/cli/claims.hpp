@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 /// Claims for people and shell scripts. Each returns the exit status.
 namespace dibs::cli {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include <boost/json.hpp>
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 /// What each command does. Each returns its exit status, or throws with a message for the user.
 namespace dibs::cli {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <cstring>
 
 #include "messages/text.hpp"
 #include "transports/cli/board.hpp"
@@ -26,15 +27,19 @@ std::string absolute(const std::string& file) {
   return file.empty() ? "" : std::filesystem::absolute(file);
 }
 
+/// Only the command `run` has words after a `--` that are not ours.
+char** end_of_own_words(char** word, char** end) {
+  // Each option that may come before a command takes a value.
+  while (word < end - 1 && **word == '-') word += std::strchr(*word, '=') == nullptr ? 2 : 1;
+  const bool is_run = word < end && *word == std::string_view{"run"};
+  return is_run ? std::find(word, end, std::string_view{"--"}) : end;
+}
+
 /// Every command and option. What each does is elsewhere.
 class CommandLine : Invocation {
  public:
   CommandLine(int argc, char** argv)
-      : argv_(argv),
-        end_(argv + argc),
-        divider_(std::find(std::find(argv + 1, end_, std::string_view{"run"}), end_,
-                           std::string_view{"--"})) {
-    if (argc > 1 && argv[1] == std::string_view{"complete"}) divider_ = end_;
+      : argv_(argv), end_(argv + argc), divider_(end_of_own_words(argv + 1, end_)) {
     app_.set_version_flag("--version", "dibs " + std::string{version});
     app_.require_subcommand(0, 1)->fallthrough();
     app_.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 /// `dibs receipt` and `dibs audit`. Each returns its exit status, or throws with a message for the
 /// user.

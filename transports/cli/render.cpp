@@ -3,6 +3,8 @@
 #include "messages/text.hpp"
 #include "transports/table.hpp"
 
+#include <fmt/format.h>
+
 namespace dibs::cli {
 namespace {
 
@@ -21,7 +23,7 @@ std::string text_of(const json::value& value) {
   if (value.is_string()) return std::string{value.get_string()};
   if (value.is_object())
     return value.get_object().empty() ? "" : text_of(value.get_object().begin()->value());
-  if (value.is_double()) return std::to_string(value.get_double());
+  if (value.is_double()) return fmt::to_string(value.get_double());
   if (!value.is_array()) return json::serialize(value);
   std::string text;
   for (const json::value& item : value.get_array())

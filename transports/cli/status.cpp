@@ -5,6 +5,7 @@
 #include <boost/json.hpp>
 
 #include "messages/intents/values.hpp"
+#include "messages/json.hpp"
 #include "messages/text.hpp"
 #include "transports/cli/render.hpp"
 #include "transports/table.hpp"
@@ -12,15 +13,9 @@
 namespace dibs::cli {
 namespace {
 
-namespace json = boost::json;
-
-std::string text_at(const json::value& object, std::string_view key) {
-  return json::value_to<std::string>(object.at(key));
-}
-
 std::string agent_of(const json::value& intent) {
-  std::string agent = text_at(intent, "claimedBy");
-  if (const auto environment = text_at(intent, "environmentId");
+  std::string agent = string_at(intent, "claimedBy");
+  if (const auto environment = string_at(intent, "environmentId");
       environment != default_environment) {
     agent += fmt::format(" [{}]", environment);
   }
@@ -32,7 +27,7 @@ std::string files_of(const json::value& intent) {
   const json::array& files = intent.at("files").as_array();
   std::string text;
   for (std::size_t i = 0; i < std::min(files.size(), shown); ++i) {
-    text += (i == 0 ? "" : ", ") + text_at(files[i], "filePath");
+    text += (i == 0 ? "" : ", ") + string_at(files[i], "filePath");
   }
   return files.size() > shown ? text + ", …" : text;
 }
@@ -50,14 +45,14 @@ std::string section(std::string_view title, const json::value& total, std::vecto
 std::string format_status(const json::value& status) {
   std::vector<Row> held{{"ID", "AGENT", "FILES", "FOR"}};
   for (const json::value& intent : status.at("holders").as_array()) {
-    held.push_back({text_at(intent, "id"), agent_of(intent), files_of(intent),
+    held.push_back({string_at(intent, "id"), agent_of(intent), files_of(intent),
                     cell_of(intent, "description")});
   }
   std::vector<Row> waiting{{"ID", "AGENT", "FILES", "BEHIND", "FOR"}};
   for (const json::value& intent : status.at("waiters").as_array()) {
     const std::string blocker =
-        fmt::format("{} ({})", text_at(intent, "waitsForAgent"), text_at(intent, "waitsFor"));
-    waiting.push_back({text_at(intent, "id"), agent_of(intent), files_of(intent), blocker,
+        fmt::format("{} ({})", string_at(intent, "waitsForAgent"), string_at(intent, "waitsFor"));
+    waiting.push_back({string_at(intent, "id"), agent_of(intent), files_of(intent), blocker,
                        cell_of(intent, "description")});
   }
   std::string text =
@@ -69,7 +64,7 @@ std::string format_status(const json::value& status) {
     const json::value& counts = plan.at("counts");
     std::size_t tasks = 0;
     for (const auto& count : counts.as_object()) tasks += count.value().to_number<std::size_t>();
-    plans.push_back({text_at(plan, "planId"), cell_of(plan, "name"), cell_of(counts, "completed"),
+    plans.push_back({string_at(plan, "planId"), cell_of(plan, "name"), cell_of(counts, "completed"),
                      cell_of(counts, "in-progress"), cell_of(counts, "failed"),
                      std::to_string(tasks)});
   }

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 namespace dibs::cli {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 /// Commands on the store's history as a whole. Each returns its exit status, or throws with a
 /// message for the user.

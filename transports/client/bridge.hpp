@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 namespace dibs::client {
 

@@ -109,9 +109,7 @@ Descriptor connect_or_launch(const analysis::Location& location, bool takes_newe
 bool stop_server(const std::filesystem::path& store) {
   const Descriptor socket = frames::connect(store);
   if (!socket) return false;
-  std::string frame;
-  frames::append(frame, {.kind = frames::Kind::stop});
-  write_all(socket.get(), frame);
+  frames::send(socket, frames::Kind::stop);
   read_to_end(socket.get());
   return true;
 }

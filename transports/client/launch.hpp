@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "persistence/descriptor.hpp"
 
 namespace dibs::client {

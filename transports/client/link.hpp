@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "transports/frames.hpp"
 
 namespace dibs::client {

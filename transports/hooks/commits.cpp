@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <boost/tokenizer.hpp>
 #include "analysis/git/git.hpp"
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "messages/text.hpp"
 #include "persistence/files.hpp"
 #include "rules/sorted_set.hpp"
@@ -31,7 +31,7 @@ std::vector<std::string> committed_files(const fs::path& top) {
     heads += squash.substr(at + label.size(), 40);
   for (std::string_view rest = heads; !rest.empty();) {
     const std::vector<std::string> merged =
-        changed("HEAD..." + std::string{analysis::take_field(rest, '\n')});
+        changed("HEAD..." + std::string{take_field(rest, '\n')});
     std::erase_if(
         paths, [&](const std::string& path) { return std::ranges::binary_search(merged, path); });
   }

@@ -70,11 +70,13 @@ Ruling ask_remotely(analysis::Location location, Guard call) {
 
 /// Gemini CLI turns git's hooks off in its shell, so its commits are judged beforehand.
 Ruling ask_before_gemini_command(const analysis::Location& location, Guard call) {
-  ask(location, call);
-  Ruling ruling = ask_about_commit(
-      location,
-      files_to_be_committed(call.input, analysis::locate(call.directory).worktree, call.directory),
-      call.directory);
+  Ruling ruling = ask(location, call);
+  ruling.denial =
+      ask_about_commit(location,
+                       files_to_be_committed(call.input, analysis::locate(call.directory).worktree,
+                                             call.directory),
+                       call.directory)
+          .denial;
   call.event = HookEvent::after_command;
   if (ruling.denial) ask(location, call);
   return ruling;

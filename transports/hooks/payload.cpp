@@ -1,9 +1,9 @@
 #include "transports/hooks/payload.hpp"
 
 #include <boost/url/pct_string_view.hpp>
-#include "analysis/git/git.hpp"
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "messages/json.hpp"
+#include "messages/text.hpp"
 
 namespace dibs::hooks {
 namespace {
@@ -18,9 +18,7 @@ bool is_among(std::string_view name, Names names) {
 /// The first of these members that is a string and not empty.
 std::string text_in(const json::value& object, Names keys) {
   for (const std::string_view key : keys) {
-    const json::value* value = object.is_object() ? object.get_object().if_contains(key) : nullptr;
-    if (value != nullptr && value->is_string() && !value->get_string().empty())
-      return std::string{value->get_string()};
+    if (std::string text = string_at(object, key); !text.empty()) return text;
   }
   return {};
 }
@@ -51,7 +49,7 @@ std::string client_of(const json::object& payload, std::string_view event) {
 
 void add_patched_paths(std::string_view patch, std::vector<std::string>& paths) {
   while (!patch.empty()) {
-    const std::string_view line = trim(analysis::take_field(patch, '\n'));
+    const std::string_view line = trim(take_field(patch, '\n'));
     for (const std::string_view heading :
          {"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "}) {
       if (line.starts_with(heading)) paths.emplace_back(trim(line.substr(heading.size())));

@@ -16,7 +16,8 @@ constexpr std::string_view instructions =
     "file_intent_create, under one name of your own. Edit only while canProceed is true; "
     "otherwise call file_intent_wait. Call file_intent_complete as soon as you are done. "
     "To work on a shared plan, call actionPlan_claim_next: it gives you a task and its files. "
-    "To have your edits checked too, use start_controlled_change and finish_controlled_change.";
+    "To have your edits checked, claim with start_controlled_change instead, and end with "
+    "finish_controlled_change.";
 
 json::array tool_list() {
   json::array list;

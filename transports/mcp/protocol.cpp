@@ -11,34 +11,7 @@
 namespace dibs::mcp {
 namespace {
 
-enum ErrorCode : int {
-  parse_error = -32700,
-  invalid_request = -32600,
-  method_not_found = -32601,
-  invalid_params = -32602,
-  internal_error = -32603,
-  legacy_resource_not_found = -32002,
-  header_mismatch = -32020,
-  unsupported_version = -32022,
-};
-
-constexpr unsigned ok = 200;
-constexpr unsigned accepted = 202;
-constexpr unsigned bad_request = 400;
-constexpr unsigned not_found = 404;
-constexpr unsigned content_too_large = 413;
 constexpr std::size_t most_in_a_batch = 1000;
-
-const json::value absent;
-
-const json::value& member(const json::value& object, std::string_view key) {
-  const json::value* found = object.is_object() ? object.get_object().if_contains(key) : nullptr;
-  return found == nullptr ? absent : *found;
-}
-
-std::string_view text_of(const json::value& value) {
-  return value.is_string() ? std::string_view{value.get_string()} : std::string_view{};
-}
 
 /// The id as JSON; empty unless it is a string or an integer.
 std::string id_in(const json::value& id) {
@@ -52,36 +25,15 @@ bool is_handshake_revision(std::string_view revision) {
   return std::ranges::find(handshake_revisions, revision) != handshake_revisions.end();
 }
 
-Response error(std::string_view id, int code, std::string_view message, unsigned http_status,
-               json::object data = {}) {
-  json::object fault{{"code", code}, {"message", message}};
-  if (!data.empty()) fault["data"] = std::move(data);
-  return {fmt::format(R"({{"jsonrpc":"2.0",{}{}{}"error":{}}})", id.empty() ? "" : R"("id":)", id,
-                      id.empty() ? "" : ",", json::serialize(fault)),
-          http_status};
-}
-
-/// A response up to the first member that is particular to its result.
-std::string start_result(const Addressee& addressee, std::size_t room) {
-  static const std::string stateless_members =
-      R"("resultType":"complete","_meta":{"io.modelcontextprotocol/serverInfo":)" +
-      json::serialize(server_info()) + "},";
-  std::string body;
-  body.reserve(room + 256);
-  body.append(R"({"jsonrpc":"2.0","id":)").append(addressee.id).append(R"(,"result":{)");
-  if (addressee.is_stateless) body += stateless_members;
-  return body;
-}
-
 /// One request, and the steps of answering it.
 class Request {
  public:
   Request(const json::value& message, std::string id, Context& context)
       : context_(context),
-        method_(text_of(member(message, "method"))),
-        params_(member(message, "params")),
-        meta_(member(params_, "_meta")),
-        revision_(member(meta_, "io.modelcontextprotocol/protocolVersion")),
+        method_(string_in(member_of(message, "method"))),
+        params_(member_of(message, "params")),
+        meta_(member_of(params_, "_meta")),
+        revision_(member_of(meta_, "io.modelcontextprotocol/protocolVersion")),
         addressee_{std::move(id), is_stateless()} {}
 
   Message handle() {
@@ -89,8 +41,8 @@ class Request {
     if (!params_.is_null() && !params_.is_object()) return refuse("params must be an object.");
     if (method_ == "tools/call") return call_tool();
     if (auto list = listing(method_)) {
-      return member(params_, "cursor").is_null() ? cacheable(std::move(*list))
-                                                 : refuse("Unknown cursor.");
+      return member_of(params_, "cursor").is_null() ? cacheable(std::move(*list))
+                                                    : refuse("Unknown cursor.");
     }
     if (method_ == "resources/read") return read_resource();
     if (addressee_.is_stateless && method_ == "subscriptions/listen") return listen();
@@ -117,7 +69,7 @@ class Request {
   [[nodiscard]] std::optional<Response> check_stateless() const {
     const std::string& id = addressee_.id;
     if (!revision_.is_string() ||
-        !member(meta_, "io.modelcontextprotocol/clientCapabilities").is_object()) {
+        !member_of(meta_, "io.modelcontextprotocol/clientCapabilities").is_object()) {
       return error(id, invalid_params,
                    "params._meta needs io.modelcontextprotocol/protocolVersion and "
                    "io.modelcontextprotocol/clientCapabilities.",
@@ -129,10 +81,10 @@ class Request {
                    fmt::format("The {} header is missing, or differs from the body.", header),
                    bad_request);
     };
-    if (headers != nullptr && headers->protocol_version != text_of(revision_)) {
+    if (headers != nullptr && headers->protocol_version != string_in(revision_)) {
       return mismatch("MCP-Protocol-Version");
     }
-    if (text_of(revision_) != stateless_revision) {
+    if (string_in(revision_) != stateless_revision) {
       return error(id, unsupported_version, "Unsupported protocol version.", bad_request,
                    {{"supported", supported_revisions()}, {"requested", revision_}});
     }
@@ -140,20 +92,21 @@ class Request {
     if (headers->method != method_) return mismatch("Mcp-Method");
     const bool has_uri = method_ == "resources/read";
     if ((has_uri || method_ == "tools/call" || method_ == "prompts/get") &&
-        headers->name != text_of(member(params_, has_uri ? "uri" : "name"))) {
+        headers->name != string_in(member_of(params_, has_uri ? "uri" : "name"))) {
       return mismatch("Mcp-Name");
     }
     return std::nullopt;
   }
 
   Message call_tool() {
-    const std::string_view name = text_of(member(params_, "name"));
+    const std::string_view name = string_in(member_of(params_, "name"));
     const tools::Tool* tool = tools::find_tool(name);
     if (tool == nullptr || (tool->is_local && context_.headers != nullptr)) {
-      return refuse(fmt::format("Unknown tool \"{}\".", shorten(name, limits::name_bytes)));
+      return refuse(fmt::format("Unknown tool \"{}\". tools/list or `dibs tools` names them.",
+                                shorten(name, limits::name_bytes)));
     }
-    return ToolCall{std::move(addressee_), tool, &member(params_, "arguments"),
-                    id_in(member(meta_, "progressToken"))};
+    return ToolCall{std::move(addressee_), tool, &member_of(params_, "arguments"),
+                    id_in(member_of(meta_, "progressToken"))};
   }
 
   /// Under the handshake revisions HTTP would need a session for it.
@@ -162,7 +115,7 @@ class Request {
   }
 
   Message read_resource() {
-    addressee_.resource = text_of(member(params_, "uri"));
+    addressee_.resource = string_in(member_of(params_, "uri"));
     auto call = call_for_resource(addressee_.resource);
     if (!call) return no_such_resource();
     const auto arguments = std::make_shared<json::value>(std::move(call->arguments));
@@ -170,26 +123,26 @@ class Request {
   }
 
   Message subscribe() {
-    const std::string uri{text_of(member(params_, "uri"))};
+    const std::string uri{string_in(member_of(params_, "uri"))};
     if (!call_for_resource(uri)) return no_such_resource();
     return Subscription{std::move(addressee_), {uri}, method_ == "resources/unsubscribe"};
   }
 
   Message listen() {
-    const json::value& wanted = member(params_, "notifications");
+    const json::value& wanted = member_of(params_, "notifications");
     if (!wanted.is_object()) return refuse("params.notifications must be an object.");
     Subscription subscription{std::move(addressee_)};
-    const json::array* uris = member(wanted, "resourceSubscriptions").if_array();
+    const json::array* uris = member_of(wanted, "resourceSubscriptions").if_array();
     for (std::size_t i = 0; uris != nullptr && i < std::min(uris->size(), limits::inner_list_items);
          ++i) {
-      if (call_for_resource(text_of((*uris)[i])))
-        subscription.uris.emplace_back(text_of((*uris)[i]));
+      if (call_for_resource(string_in((*uris)[i])))
+        subscription.uris.emplace_back(string_in((*uris)[i]));
     }
     return subscription;
   }
 
   Response initialize() {
-    const std::string_view asked = text_of(member(params_, "protocolVersion"));
+    const std::string_view asked = string_in(member_of(params_, "protocolVersion"));
     context_.negotiated = is_handshake_revision(asked) ? asked : handshake_revisions.front();
     json::object members = introduction(can_subscribe());
     members["protocolVersion"] = context_.negotiated;
@@ -205,7 +158,7 @@ class Request {
 
   [[nodiscard]] Response no_such_resource() const {
     json::object data;
-    data["uri"] = member(params_, "uri");
+    data["uri"] = member_of(params_, "uri");
     return error(addressee_.id,
                  addressee_.is_stateless ? invalid_params : legacy_resource_not_found,
                  "Unknown resource.", ok, std::move(data));
@@ -236,37 +189,27 @@ class Request {
 };
 
 Message read_message(const json::value& message, Context& context, bool is_batched) {
-  std::string id = id_in(member(message, "id"));
+  std::string id = id_in(member_of(message, "id"));
   const auto has = [&](std::string_view key) { return message.get_object().contains(key); };
   const auto invalid = [&](std::string_view why) {
     return error(id, invalid_request, why, bad_request);
   };
-  if (member(message, "jsonrpc") != "2.0")
+  if (member_of(message, "jsonrpc") != "2.0")
     return invalid(R"(Expected an object with "jsonrpc":"2.0".)");
 
-  const json::value& method = member(message, "method");
+  const json::value& method = member_of(message, "method");
   if (!has("method") && (has("result") || has("error"))) return Response{{}, accepted};
   if (!method.is_string()) return invalid("method must be a string.");
   if (!has("id")) {
     if (method != "notifications/cancelled") return Response{{}, accepted};
-    return Cancellation{id_in(member(member(message, "params"), "requestId"))};
+    return Cancellation{id_in(member_of(member_of(message, "params"), "requestId"))};
   }
   if (id.empty()) return invalid("id must be a string or an integer.");
   if (is_batched && (method == "initialize" || method == "subscriptions/listen" ||
-                     text_of(method).ends_with("subscribe")))
+                     string_in(method).ends_with("subscribe")))
     return invalid(
-        fmt::format("{} cannot be in a batch.", shorten(text_of(method), limits::name_bytes)));
+        fmt::format("{} cannot be in a batch.", shorten(string_in(method), limits::name_bytes)));
   return Request{message, std::move(id), context}.handle();
-}
-
-std::string notification_for(const Subscription& subscription, std::string_view method,
-                             std::string_view key, const json::value& value) {
-  json::object params;
-  params[key] = value;
-  if (subscription.addressee.is_stateless)
-    params["_meta"].emplace_object()["io.modelcontextprotocol/subscriptionId"] =
-        json::parse(subscription.addressee.id);
-  return json::serialize(json::object{{"jsonrpc", "2.0"}, {"method", method}, {"params", params}});
 }
 
 bool allows_batches(const Context& context) {
@@ -303,72 +246,6 @@ void read_payload(std::string_view text, Context& context, Payload& payload) {
   payload.is_batch = true;
   for (const json::value& message : batch)
     payload.messages.push_back(read_message(message, context, true));
-}
-
-Response join_responses(std::span<Response> responses, bool is_batch) {
-  if (!is_batch) {
-    Response& only = responses.front();
-    return only.body.empty() ? Response{{}, accepted} : std::move(only);
-  }
-  std::string body;
-  for (const Response& response : responses) {
-    if (!response.body.empty()) body.append(body.empty() ? "[" : ",").append(response.body);
-  }
-  return body.empty() ? Response{{}, accepted} : Response{body + ']'};
-}
-
-Response tool_response(const Addressee& addressee, const Outcome& outcome,
-                       const std::vector<std::string>& warnings) {
-  // The reply is serialised once, and goes out both as text and as structure.
-  const std::string reply = tools::reply_json(outcome, warnings);
-  std::string body = start_result(addressee, reply.size() * 5 / 2);
-  if (!addressee.resource.empty()) {
-    if (const auto* refusal = std::get_if<Refusal>(&outcome.reply))
-      return failure(addressee, *refusal);
-    if (addressee.is_stateless) body += R"("ttlMs":0,"cacheScope":"private",)";
-    return {body + R"("contents":[)" +
-            json::serialize(json::object{
-                {"uri", addressee.resource}, {"mimeType", "application/json"}, {"text", reply}}) +
-            "]}}"};
-  }
-  body += R"("content":[{"type":"text","text":)";
-  append_quoted(body, reply);
-  body.append(R"(}],"structuredContent":)").append(reply);
-  if (std::holds_alternative<Refusal>(outcome.reply)) body += R"(,"isError":true)";
-  body += "}}";
-  return {std::move(body)};
-}
-
-Response failure(const Addressee& addressee, const Refusal& refusal) {
-  return error(addressee.id, refusal.field ? invalid_params : internal_error, refusal.message, ok);
-}
-
-std::string progress_notification(std::string_view token, std::size_t done, std::size_t all) {
-  return fmt::format(
-      R"({{"jsonrpc":"2.0","method":"notifications/progress","params":{{"progressToken":{},)"
-      R"("progress":{},"total":{},"message":"Working"}}}})",
-      token, done, all);
-}
-
-std::string acknowledgement(const Subscription& subscription) {
-  if (!subscription.addressee.is_stateless) return start_result(subscription.addressee, 0) + "}}";
-  json::object honoured;
-  if (!subscription.uris.empty())
-    honoured["resourceSubscriptions"] = json::value_from(subscription.uris);
-  return notification_for(subscription, "notifications/subscriptions/acknowledged", "notifications",
-                          honoured);
-}
-
-std::string update_notification(const Subscription& subscription, std::string_view uri) {
-  return notification_for(subscription, "notifications/resources/updated", "uri",
-                          json::string{uri});
-}
-
-Response too_large() {
-  return error(
-      {}, invalid_request,
-      fmt::format("The request is past the limit of {} bytes (8 MiB).", limits::request_bytes),
-      content_too_large);
 }
 
 }  // namespace dibs::mcp

@@ -47,10 +47,10 @@ void run(const std::vector<std::string>& words) {
   if (action == "revoke") {
     if (!revoke_token(store, words.at(2)))
       throw std::runtime_error("no token has this id. `dibs token list` gives them.");
-    std::string frame;
-    frames::append(frame, {.kind = frames::Kind::revoked});
-    if (const Descriptor socket = frames::connect(store); socket && write_all(socket.get(), frame))
-      read_some(socket.get(), frame);
+    std::string answer;
+    if (const Descriptor socket = frames::connect(store);
+        socket && frames::send(socket, frames::Kind::revoked))
+      read_some(socket.get(), answer);
     return fmt::print("Revoked.\n");
   }
   if (!server) throw std::runtime_error("name the server with --url");

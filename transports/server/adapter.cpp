@@ -3,7 +3,7 @@
 #include <caf/actor_system.hpp>
 #include <caf/send.hpp>
 
-#include "actors/strict_actor.hpp"
+#include "actors/core/strict_actor.hpp"
 #include "messages/json.hpp"
 #include "transports/server/subscribers.hpp"
 
@@ -190,7 +190,7 @@ class AdapterActor final : public actors::StrictActor {
     if (caller.retry) caller.retry->slot += index << 16;
     engine()->submit(std::move(*decoded.command), std::move(caller),
                      [self = caf::actor_cast<caf::actor>(this),
-                      call = std::move(call)](Outcome outcome) mutable {
+                      call = std::move(call)](Outcome&& outcome) mutable {
                        call->outcome = std::move(outcome);
                        if (call->exchange->is_plain) call->plain_reply = plain_reply_to(*call);
                        // Moved, so that the peer is never destroyed on the engine's thread.

@@ -4,8 +4,8 @@
 #include <memory>
 #include <stop_token>
 
+#include "actors/core/loop.hpp"
 #include "actors/engine.hpp"
-#include "actors/loop.hpp"
 #include "transports/mcp/protocol.hpp"
 #include "transports/server/metrics.hpp"
 

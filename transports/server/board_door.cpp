@@ -4,7 +4,7 @@
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "messages/json.hpp"
 #include "persistence/files.hpp"
 #include "transports/server/logging.hpp"

@@ -24,7 +24,7 @@ class LinkConnection final : public Connection,
  public:
   LinkConnection(Connections& all, Socket socket, LinkTerms terms)
       : Connection(all, std::move(socket)), adapter_(all.adapter), terms_(std::move(terms)) {
-    token_ = terms_.token;
+    token_ = std::exchange(terms_.token, {});
     allow(time_for_a_frame);
   }
 
@@ -84,9 +84,9 @@ class LinkConnection final : public Connection,
   void greet(const frames::Frame& hello) {
     client_id_ = hello.header.serial | 1;
     const std::string place{hello.body.substr(0, 2 * limits::path_bytes)};
-    if (const auto& token = terms_.token) {
+    if (token_) {
       caller_.visitor = std::make_shared<Visitor>(
-          Visitor{token->agent, "at " + place, place.substr(place.find(':') + 1)});
+          Visitor{token_->agent, "at " + place, place.substr(place.find(':') + 1)});
     } else {
       caller_.worktree = std::make_shared<std::filesystem::path>(place);
     }

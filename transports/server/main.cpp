@@ -7,7 +7,7 @@
 
 #include <csignal>
 
-#include "actors/loop.hpp"
+#include "actors/core/loop.hpp"
 #include "messages/text.hpp"
 #include "persistence/prune.hpp"
 #include "transports/frames.hpp"

@@ -47,9 +47,8 @@ Descriptor take_over(const fs::path& store, bool replaces_any) {
                                serving_version(store) +
                                " serves this repository. Use the newer one.");
     has_asked = true;
-    std::string frame;
-    frames::append(frame, {.kind = frames::Kind::make_way});
-    if (socket && write_all(socket.get(), frame) && read_some(socket.get(), frame)) {
+    if (std::string answer;
+        socket && frames::send(socket, frames::Kind::make_way) && read_some(socket.get(), answer)) {
       throw std::runtime_error(
           "another `dibs serve` is already running here. `dibs stop` ends it.");
     }

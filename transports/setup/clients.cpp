@@ -69,7 +69,7 @@ Share instructions(const char* file) {
                            "longer than one turn, use the dibs tool `file_intent_create`. Commit "
                            "only the files that you changed.\n"};
   const auto add = [](std::string text) {
-    if (text.find('\0') != std::string::npos) throw std::runtime_error("it is not UTF-8");
+    if (std::ranges::count(text, '\0') > 0) throw std::runtime_error("it is not UTF-8");
     return block.append_to(std::move(text));
   };
   return {file, add, [](std::string text) { return block.remove_from(std::move(text)); }};

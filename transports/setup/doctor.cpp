@@ -5,6 +5,7 @@
 
 #include "analysis/git/git.hpp"
 #include "messages/json.hpp"
+#include "messages/text.hpp"
 #include "persistence/files.hpp"
 #include "transports/client/link.hpp"
 #include "transports/client/remote_settings.hpp"
@@ -139,7 +140,7 @@ std::string check_edit_guard(const analysis::Location& location) {
 std::optional<fs::path> find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
   for (std::string_view rest = path == nullptr ? "" : path; !rest.empty();) {
-    const fs::path program = fs::path{analysis::take_field(rest, ':')} / name;
+    const fs::path program = fs::path{take_field(rest, ':')} / name;
     if (::access(program.c_str(), X_OK) == 0 && !fs::is_directory(program)) return program;
   }
   return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 namespace dibs::setup {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include "analysis/git/git.hpp"
 #include "analysis/git/snapshot.hpp"
-#include "analysis/resolve_paths.hpp"
+#include "analysis/links.hpp"
 #include "messages/limits.hpp"
 #include "messages/text.hpp"
 #include "persistence/files.hpp"
@@ -27,20 +27,19 @@ bool is_there(const fs::path& file) {
 
 /// The hunks from one text to another.
 std::string hunks(const std::string& before, const std::string& after) {
-  std::string scratch = fs::temp_directory_path() / "dibs-XXXXXX";
-  if (::mkdtemp(scratch.data()) == nullptr) throw std::runtime_error("cannot make " + scratch);
-  replace_file(scratch + "/a", before, Durability::none);
-  replace_file(scratch + "/b", after, Durability::none);
+  const ScratchDirectory scratch{fs::temp_directory_path()};
+  replace_file(scratch.path() / "a", before, Durability::none);
+  replace_file(scratch.path() / "b", after, Durability::none);
   const std::string diff = plain_lines(analysis::run_git(
-      scratch, {{"diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "a", "b"}, {}, 1}));
-  fs::remove_all(scratch);
+      scratch.path(),
+      {{"diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "a", "b"}, {}, 1}));
   std::string shown;
   for (std::string_view rest =
            std::string_view{diff}.substr(std::min(diff.find("@@"), diff.size()));
        !rest.empty();) {
-    for (std::string_view line = analysis::take_field(rest, '\n'); !line.empty();) {
+    for (std::string_view line = take_field(rest, '\n'); !line.empty();) {
       const bool has_tab = line.find('\t') != std::string_view::npos;
-      shown += printable(analysis::take_field(line, '\t')) + (has_tab ? "\t" : "");
+      shown += printable(take_field(line, '\t')) + (has_tab ? "\t" : "");
     }
     shown += '\n';
   }
@@ -165,7 +164,7 @@ bool Installer::is_inside(const fs::path& file) const {
 }
 
 fs::path Installer::keepsake_of(const fs::path& file) const {
-  return location_.store / "originals" / analysis::short_digest(file.native());
+  return location_.store / "originals" / short_digest(file.native());
 }
 
 void Installer::keep(const fs::path& file, const std::string& content) const {

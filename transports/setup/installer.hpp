@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 #include "transports/setup/clients.hpp"
 
 namespace dibs::setup {

@@ -1,4 +1,4 @@
-#include "actors/loop.hpp"
+#include "actors/core/loop.hpp"
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "actors/core.hpp"
+#include "actors/core/core.hpp"
 
 namespace dibs::actors {
 
@@ -42,7 +42,7 @@ class EnginePort {
     auto future = result->get_future();
     core_.store().read(
         [&query, result](persistence::History& history) { result->set_value(query(history)); },
-        [result] { result->set_exception(store_failure()); });
+        [result] { result->set_exception(store_failure()); }, true);
     return await(future);
   }
 
@@ -56,6 +56,7 @@ class EnginePort {
     await(future);
   }
 
+  [[nodiscard]] Core& core() const { return core_; }
   [[nodiscard]] const Caller& caller() const { return caller_; }
   [[nodiscard]] Instant now() const { return core_.clock().now(); }
 
@@ -81,8 +82,8 @@ class EnginePort {
     Caller caller = caller_;
     if (!std::holds_alternative<CreateIntent>(command)) caller.retry.reset();
     const auto request = std::make_shared<rules::Request>(
-        rules::Request{std::move(command), std::move(caller),
-                       [done](Outcome outcome) { done->set_value(std::move(outcome)); }});
+        std::move(command), std::move(caller),
+        [done](Outcome&& outcome) { done->set_value(std::move(outcome)); });
     request->inner = &terms;
     core_.submit_inner(request);
     Outcome outcome = await(future);

@@ -1,9 +1,8 @@
-#include "actors/log_page.hpp"
+#include "actors/readers/log_page.hpp"
 
 #include <fmt/format.h>
 
 #include "messages/page.hpp"
-#include "rules/intents/lifecycle.hpp"
 #include "rules/paths/path_set.hpp"
 
 namespace dibs::actors {

@@ -1,9 +1,9 @@
-#include "actors/guards/handover.hpp"
+#include "actors/core/handover.hpp"
 
-#include "actors/changes/engine_port.hpp"
+#include "actors/core/engine_port.hpp"
 #include "analysis/git/git.hpp"
+#include "analysis/git/repository.hpp"
 #include "analysis/git/unmerged.hpp"
-#include "analysis/repository.hpp"
 #include "messages/text.hpp"
 #include "rules/guards/wording.hpp"
 #include "rules/paths/claim.hpp"
@@ -73,7 +73,7 @@ void Handover::follow(std::span<const Event> events) {
   }
 }
 
-void Handover::finish(const rules::RequestRef& request, Outcome outcome) {
+void Handover::finish(const rules::RequestRef& request, Outcome&& outcome) {
   const IntentReply* grant =
       is_needed_ && !request->caller.visitor ? grant_in(outcome.reply) : nullptr;
   if (grant == nullptr || (has_read_history_ && crossing(grant->files, request->caller).empty()))

@@ -1,4 +1,4 @@
-#include "actors/lists.hpp"
+#include "actors/readers/lists.hpp"
 
 #include "messages/page.hpp"
 #include "rules/intents/report.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/changes/engine_port.hpp"
+#include "actors/core/engine_port.hpp"
 
 /// The views of messages/board.hpp. They are put together on a worker, so that claims go on
 /// meanwhile.

@@ -1,8 +1,8 @@
-#include "actors/plan_actor.hpp"
+#include "actors/core/plan_actor.hpp"
 
 #include <caf/actor_system.hpp>
 
-#include "actors/strict_actor.hpp"
+#include "actors/core/strict_actor.hpp"
 
 namespace dibs::actors {
 namespace {

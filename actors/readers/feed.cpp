@@ -1,6 +1,6 @@
-#include "actors/feed.hpp"
+#include "actors/readers/feed.hpp"
 
-#include "actors/log_page.hpp"
+#include "actors/readers/log_page.hpp"
 
 namespace dibs::actors {
 

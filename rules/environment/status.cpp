@@ -1,4 +1,4 @@
-#include "rules/status.hpp"
+#include "rules/environment/status.hpp"
 
 #include "rules/intents/report.hpp"
 

@@ -1,4 +1,4 @@
-#include "analysis/repository.hpp"
+#include "analysis/git/repository.hpp"
 
 #include <xxhash.h>
 
@@ -50,6 +50,10 @@ std::optional<fs::path> git_directory(const fs::path& top) {
   return top / trim(std::string_view{*link}.substr(prefix.size()));
 }
 
+fs::path in_git_directory(const fs::path& top, std::string_view name) {
+  return git_directory(top).value_or(top) / name;
+}
+
 std::optional<fs::path> common_git_directory(const fs::path& top) {
   auto git = git_directory(top);
   if (!git) return std::nullopt;
@@ -59,13 +63,13 @@ std::optional<fs::path> common_git_directory(const fs::path& top) {
 
 fs::path main_worktree(const fs::path& top) {
   const auto common = common_git_directory(top);
-  const bool is_linked = common && fs::exists(git_directory(top).value_or(top) / "commondir");
+  const bool is_linked = common && fs::exists(in_git_directory(top, "commondir"));
   return is_linked ? common->parent_path() : top;
 }
 
 Checkout checkout_at(const fs::path& top) {
   constexpr std::string_view prefix = "ref: refs/heads/";
-  const std::string head = read_file(git_directory(top).value_or(top) / "HEAD").value_or("");
+  const std::string head = read_file(in_git_directory(top, "HEAD")).value_or("");
   return {top, head.starts_with(prefix) ? std::string{trim(head.substr(prefix.size()))} : ""};
 }
 

@@ -1,15 +1,15 @@
-#include "actors/environment_actor.hpp"
+#include "actors/core/environment_actor.hpp"
 
 #include <caf/actor_system.hpp>
 #include <caf/send.hpp>
 
 #include <deque>
 
-#include "actors/children.hpp"
-#include "actors/core.hpp"
-#include "actors/router.hpp"
-#include "actors/strict_actor.hpp"
-#include "rules/environment.hpp"
+#include "actors/core/children.hpp"
+#include "actors/core/core.hpp"
+#include "actors/core/router.hpp"
+#include "actors/core/strict_actor.hpp"
+#include "rules/environment/environment.hpp"
 #include "rules/intents/lifecycle.hpp"
 
 namespace dibs::actors {

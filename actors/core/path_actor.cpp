@@ -1,17 +1,16 @@
-#include "actors/path_actor.hpp"
+#include "actors/core/path_actor.hpp"
 
 #include <caf/actor_system.hpp>
 
-#include "actors/strict_actor.hpp"
+#include "actors/core/strict_actor.hpp"
 
 namespace dibs::actors {
 namespace {
 
 class PathActor final : public StrictActor {
  public:
-  PathActor(caf::actor_config& config, const rules::PathChange& first) : StrictActor(config) {
-    queue_.apply(first);
-  }
+  PathActor(caf::actor_config& config, const rules::PathChange& first)
+      : StrictActor(config), queue_(first) {}
 
   caf::behavior make_behavior() override {
     return {
@@ -30,8 +29,7 @@ class PathActor final : public StrictActor {
 }  // namespace
 
 caf::actor spawn_path(caf::actor_system& system, const rules::PathChange& first) {
-  // Lazily, so that a path which nobody else wants is never scheduled at all.
-  return system.spawn<PathActor, caf::lazy_init + caf::hidden>(first);
+  return system.spawn<PathActor, caf::hidden>(first);
 }
 
 }  // namespace dibs::actors

@@ -1,9 +1,10 @@
-#include "actors/board.hpp"
+#include "actors/readers/board.hpp"
 
 #include "messages/text.hpp"
 #include "rules/contention.hpp"
-#include "rules/environment.hpp"
+#include "rules/environment/environment.hpp"
 #include "rules/intents/deadlock.hpp"
+#include "rules/intents/report.hpp"
 
 namespace dibs::actors {
 namespace {
@@ -113,8 +114,7 @@ class Views {
                                   intent->expires_at});
       if (intent->environment_id != default_environment)
         span.environment_id = intent->environment_id;
-      if (is_live(intent->status) && core_.commons().roster.gone_at(intent->claimed_by) <= now_)
-        span.owner_gone = true;
+      span.owner_gone = rules::gone_mark(*intent, core_.commons().roster, now_);
       if (intent->is_automatic) span.is_automatic = true;
       if (blocker) span.waits_for = blocker;
       span.contested = intent->contested;

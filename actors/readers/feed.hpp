@@ -3,7 +3,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "actors/core.hpp"
+#include "actors/core/core.hpp"
 
 namespace dibs::actors {
 

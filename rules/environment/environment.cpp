@@ -1,7 +1,7 @@
-#include "rules/environment.hpp"
+#include "rules/environment/environment.hpp"
 
 #include "messages/invariant.hpp"
-#include "rules/status.hpp"
+#include "rules/environment/status.hpp"
 
 namespace dibs::rules {
 namespace {
@@ -89,7 +89,7 @@ Async<bool> Environment::serve(RequestRef request) {
   }
   if (request->caller.identity.self != 0 && is_held_up(reply, *request))
     co_await automatic_.give_way(request->caller.identity);
-  if (reply) turn_.decision.answers.push_back({request, {std::move(*reply)}});
+  if (reply) turn_.decision.answers.emplace_back(request, std::move(*reply));
   if (!is_settled()) co_await settle();
   const auto& lookups = turn_.decision.lookups;
   co_return reply || (!lookups.empty() && lookups.back() == request);

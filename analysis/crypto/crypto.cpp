@@ -1,4 +1,4 @@
-#include "analysis/receipts/crypto.hpp"
+#include "analysis/crypto/crypto.hpp"
 
 #include <openssl/evp.h>
 #include <openssl/rand.h>

@@ -33,4 +33,7 @@ std::filesystem::path main_worktree(const std::filesystem::path& top);
 
 Checkout checkout_at(const std::filesystem::path& top);
 
+/// A file of the worktree's own git directory, such as `HEAD`. A bare repository is its own.
+std::filesystem::path in_git_directory(const std::filesystem::path& top, std::string_view name);
+
 }  // namespace dibs::analysis

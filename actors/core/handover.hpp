@@ -3,8 +3,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "actors/core.hpp"
-#include "actors/worker_pool.hpp"
+#include "actors/core/core.hpp"
+#include "actors/core/worker_pool.hpp"
 #include "rules/guards/trails.hpp"
 
 namespace dibs::actors {
@@ -21,7 +21,7 @@ class Handover {
   void follow(std::span<const Event> events);
 
   /// Finishes the call, after adding `behind` if it is answered with a grant.
-  void finish(const rules::RequestRef& request, Outcome outcome);
+  void finish(const rules::RequestRef& request, Outcome&& outcome);
   /// Blocks on git. What git cannot tell counts as merged.
   std::vector<Behind> find_behind(const Files& files, const Caller& caller);
 

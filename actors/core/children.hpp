@@ -2,14 +2,19 @@
 
 #include <caf/event_based_actor.hpp>
 
-#include "actors/path_actor.hpp"
-#include "actors/plan_actor.hpp"
+#include <deque>
+
+#include "actors/core/path_actor.hpp"
+#include "actors/core/plan_actor.hpp"
 #include "rules/paths/path_host.hpp"
 
 namespace dibs::actors {
 
 /// An environment actor's path and plan actors, and the one round of questions that its rules are
 /// waiting on. Use it from that actor's handlers only.
+///
+/// Most paths only ever have one claim, and an actor would cost more than the rest of the call. So
+/// a path gets its actor with its first change, and until then is answered for here.
 class Children final : public rules::PathHost, public rules::PlanHost {
  public:
   Children(caf::event_based_actor& self, rules::Roster& roster) : self_(self), roster_(roster) {}
@@ -21,29 +26,37 @@ class Children final : public rules::PathHost, public rules::PlanHost {
 
   void receive(ErrandDone /*done*/) { asker_.resume(); }
 
-  void end_all() { actors_.clear(); }
+  void end_all() { children_.clear(); }
 
   rules::PathHandle open_path(const rules::PathChange& first) override {
-    return rules::PathHandle{adopt(spawn_path(self_.system(), first))};
+    return rules::PathHandle{adopt({nullptr, first})};
   }
 
   void tell(rules::PathHandle path, rules::PathChange change) override {
-    self_.send(actor_of(path), std::move(change));
+    Child& child = child_at(path);
+    if (!child.actor) child.actor = spawn_path(self_.system(), child.only_claim);
+    self_.send(child.actor, std::move(change));
   }
 
   void close_path(rules::PathHandle path) override { drop(static_cast<std::uint32_t>(path)); }
 
-  void ask(std::span<rules::PathInquiry> inquiries, std::coroutine_handle<> asker) override {
+  bool ask(std::span<rules::PathInquiry> inquiries, std::coroutine_handle<> asker) override {
     inquiries_ = inquiries;
-    unanswered_ = inquiries.size();
     asker_ = asker;
     for (std::size_t i = 0; i < inquiries.size(); ++i) {
-      self_.send(actor_of(inquiries[i].path), PathRequest{i, inquiries[i].question});
+      auto& [path, question, answer] = inquiries[i];
+      if (const Child& child = child_at(path); child.actor) {
+        ++unanswered_;
+        self_.send(child.actor, PathRequest{i, question});
+      } else {
+        answer = rules::PathQueue{child.only_claim}.answer(question);
+      }
     }
+    return unanswered_ > 0;
   }
 
   rules::PlanHandle open_plan() override {
-    return rules::PlanHandle{adopt(spawn_plan(self_.system(), roster_))};
+    return rules::PlanHandle{adopt({spawn_plan(self_.system(), roster_)})};
   }
 
   void close_plan(rules::PlanHandle plan) override { drop(static_cast<std::uint32_t>(plan)); }
@@ -51,34 +64,40 @@ class Children final : public rules::PathHost, public rules::PlanHost {
   void visit(rules::PlanHandle plan, rules::PlanErrand errand,
              std::coroutine_handle<> asker) override {
     asker_ = asker;
-    self_.send(actor_of(plan), std::move(errand));
+    self_.send(child_at(plan).actor, std::move(errand));
   }
 
  private:
-  std::uint32_t adopt(caf::actor child) {
+  struct Child {
+    caf::actor actor;
+    /// Of a path that has no actor yet.
+    rules::PathChange only_claim;
+  };
+
+  std::uint32_t adopt(Child child) {
     if (free_slots_.empty()) {
-      free_slots_.push_back(static_cast<std::uint32_t>(actors_.size()));
-      actors_.emplace_back();
+      free_slots_.push_back(static_cast<std::uint32_t>(children_.size()));
+      children_.emplace_back();
     }
     const std::uint32_t slot = free_slots_.back();
     free_slots_.pop_back();
-    actors_[slot] = std::move(child);
+    children_[slot] = std::move(child);
     return slot;
   }
 
   void drop(std::uint32_t slot) {
-    actors_[slot] = nullptr;
+    children_[slot] = {};
     free_slots_.push_back(slot);
   }
 
   template <class Handle>
-  const caf::actor& actor_of(Handle handle) const {
-    return actors_[static_cast<std::size_t>(handle)];
+  Child& child_at(Handle handle) {
+    return children_[static_cast<std::size_t>(handle)];
   }
 
   caf::event_based_actor& self_;
   rules::Roster& roster_;
-  std::vector<caf::actor> actors_;
+  std::deque<Child> children_;
   std::vector<std::uint32_t> free_slots_;
   std::span<rules::PathInquiry> inquiries_;
   std::size_t unanswered_ = 0;

@@ -1,10 +1,10 @@
-#include "actors/router.hpp"
+#include "actors/core/router.hpp"
 
 #include <caf/actor_system.hpp>
 #include <caf/send.hpp>
 
-#include "actors/core.hpp"
-#include "actors/environment_actor.hpp"
+#include "actors/core/core.hpp"
+#include "actors/core/environment_actor.hpp"
 
 namespace dibs::actors {
 
