@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(dibs VERSION 0.2.0 LANGUAGES C CXX)
+project(dibs VERSION 0.2.1 LANGUAGES C CXX)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
@@ -17,6 +17,8 @@ dibs_layer(messages PUBLIC Boost::json fmt::fmt PRIVATE utf8proc xxhash)
 target_include_directories(dibs_messages PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                                 $<INSTALL_INTERFACE:include/dibs>)
 target_compile_features(dibs_messages PUBLIC cxx_std_20)
+# Every path goes through its loops, which -O2 does not vectorise.
+set_source_files_properties(messages/text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 dibs_layer(rules PUBLIC dibs_messages PRIVATE xxhash)
 dibs_layer(persistence PUBLIC dibs_rules PRIVATE PkgConfig::RocksDB Threads::Threads)
 dibs_layer(analysis PUBLIC dibs_persistence PRIVATE Boost::url dibs_grammars tree_sitter OpenSSL::Crypto

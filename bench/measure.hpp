@@ -108,7 +108,12 @@ auto in_own_process(const Measure& measure) {
   const Descriptor results{ends[0]};
   const pid_t child = checked(::fork(), "fork");
   if (child == 0) {
-    [&]() noexcept { result = measure(); }();
+    try {
+      result = measure();
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "%s\n", error.what());
+      ::_exit(1);
+    }
     write_all(ends[1], {reinterpret_cast<const char*>(&result), sizeof result});
     ::_exit(0);
   }

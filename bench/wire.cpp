@@ -66,12 +66,17 @@ std::optional<std::string> take_line(std::string& bytes) {
 std::optional<std::string> take_http_response(std::string& bytes, std::string* session) {
   namespace http = boost::beast::http;
   http::response_parser<http::string_body> parser;
-  parser.eager(true);
+  parser.body_limit(UINT64_MAX);
   boost::system::error_code error;
-  const std::size_t used = parser.put(boost::asio::buffer(bytes), error);
+  const std::size_t header = parser.put(boost::asio::buffer(bytes), error);
   if (error && error != http::error::need_more) throw std::runtime_error(error.message());
+  // A long body would be parsed again for each part of it that arrives.
+  if (error || bytes.size() < header + parser.content_length().value_or(0)) return std::nullopt;
+  parser.eager(true);
+  const std::size_t body =
+      parser.is_done() ? 0 : parser.put(boost::asio::buffer(bytes) + header, error);
   if (!parser.is_done()) return std::nullopt;
-  bytes.erase(0, used);
+  bytes.erase(0, header + body);
   if (session != nullptr) *session = parser.get()["Mcp-Session-Id"];
   return std::move(parser.get().body());
 }

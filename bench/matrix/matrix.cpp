@@ -204,7 +204,7 @@ void measure_matrix(const Scratch& scratch, const Settings& settings, Targets& t
   for (const Stock& stock : stocks) {
     for (std::size_t i = 0; i < interface_names.size(); ++i) {
       const auto interface = static_cast<Interface>(i);
-      const std::string name = fmt::format("{}, {}", interface_names[i], stock.name);
+      const std::string name = fmt::format("{} {}", interface_names[i], stock.name);
       if (!settings.wants(name)) continue;
       EngineOptions options = stores.copy_of(stock);
       columns.emplace_back(name, in_own_process([&] {

@@ -4,6 +4,7 @@
 
 #include <span>
 #include "analysis/guarded_files.hpp"
+#include "messages/guards/tools.hpp"
 #include "messages/json.hpp"
 #include "transports/client/link.hpp"
 #include "transports/client/remote_settings.hpp"
@@ -17,18 +18,16 @@ namespace {
 namespace fs = std::filesystem;
 
 Ruling ask(const analysis::Location& location, const Guard& call) {
-  const json::value reply = client::ask(location, "guard",
-                                        json::object{{"event", name_of(call.event)},
-                                                     {"client", call.client},
-                                                     {"conversation", call.conversation},
-                                                     {"subAgent", call.sub_agent},
-                                                     {"agent", variable("DIBS_AGENT")},
-                                                     {"useId", call.use_id},
-                                                     {"directory", call.directory},
-                                                     {"paths", json::value_from(call.paths)},
-                                                     {"tool", call.tool},
-                                                     {"input", call.input},
-                                                     {"takesNotes", call.takes_notes}});
+  json::object arguments;
+  tools::for_each_field<Guard>([&]<class Field>(const Field& field) {
+    if constexpr (NamedEnum<typename Field::Value>) {
+      arguments[field.name] = name_of(call.*field.member);
+    } else {
+      arguments[field.name] = json::value_from(call.*field.member);
+    }
+  });
+  arguments["agent"] = variable("DIBS_AGENT");
+  const json::value reply = client::ask(location, "guard", std::move(arguments));
   Ruling ruling{.notes = json::value_to<std::vector<std::string>>(reply.at("notes"))};
   if (const json::value* denial = reply.as_object().if_contains("denial"))
     ruling.denial = json::value_to<std::string>(*denial);
