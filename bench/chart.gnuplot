@@ -15,7 +15,7 @@ set multiplot layout 1,3
 do for [panel = 1:3] {
   clients = word("1 64 512", panel) + 0
   figure = clients == 1 ? 5 : 4
-  set title clients == 1 ? "One client: a claim's p50, µs" : sprintf("%d clients: operations a second", clients)
+  set title clients == 1 ? "One client: a claim's p50, µs" : sprintf("%d clients: operations/s", clients) offset -7,0
   set xrange [*:*]
   set yrange [*:*]
   stats rows(clients) using figure nooutput

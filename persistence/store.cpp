@@ -16,6 +16,8 @@ constexpr std::size_t fewest_gathered = 8;
 constexpr std::size_t most_gathered = 128;
 /// The history's thread is woken for this many events, or for a read.
 constexpr Sequence events_per_handover = 2048;
+/// A reader that finds the history further behind leaves the work to its thread.
+constexpr Sequence most_events_to_follow_inline = 128;
 /// Commits wait while the history is this far behind, which bounds the memory between the two.
 constexpr Sequence most_events_behind = 65'536;
 
@@ -76,7 +78,7 @@ class Store::Threads {
 
   void read(Read read, bool may_block) {
     follower_->push(std::move(read), SIZE_MAX);
-    follower_->start(may_block);
+    follower_->start(may_block && readable_ - followed_ < most_events_to_follow_inline);
   }
 
  private:

@@ -8,7 +8,8 @@
 
 namespace dibs::rules {
 
-/// The intents that are under control, and may still be finished or recovered. Safe on any thread.
+/// The live intents that are under control, and those that have expired since the engine started
+/// and are not yet recovered. Safe on any thread.
 class OpenChanges {
  public:
   void add(IntentId id) {

@@ -24,7 +24,7 @@ add_test(NAME units COMMAND dibs-tests ~[model]~[crashes]~[simulation]~[power])
 set(top ${PROJECT_SOURCE_DIR})
 file(GLOB parsers ${top}/messages/*.cpp ${top}/messages/tools/*.cpp ${top}/transports/mcp/*.cpp)
 foreach(name rules/paths/pattern rules/paths/sections rules/paths/spelling persistence/files
-        analysis/repository analysis/git/git analysis/receipts/crypto analysis/receipts/receipt
+        analysis/git/repository analysis/git/git analysis/crypto/crypto analysis/receipts/receipt
         transports/hooks/payload transports/version)
   list(APPEND parsers ${top}/${name}.cpp)
 endforeach()

@@ -142,7 +142,10 @@ Result<Change> ChangeCalls::recover(const StartChange& call, ChangeRecord record
 
   change->edited_files = edited_files(record, intent.identity);
   if (record.has_recorded_recovery && !has_expired) return change;
-  if (has_expired) record.successor = change->intent_id;
+  if (has_expired) {
+    record.successor = change->intent_id;
+    shared_.core.commons().open_changes.remove(record.id);
+  }
   const std::string statement = fmt::format("A change of {} was left unfinished, and recovered: {}",
                                             intent.claimed_by, record.purpose);
   const std::vector<std::string> subjects = rules::allowed_paths(record.scope);

@@ -5,7 +5,6 @@
 #include "rules/paths/pattern.hpp"
 
 namespace dibs::analysis {
-namespace {}  // namespace
 
 std::span<const Language> all_languages() {
   static const std::array languages{python(), javascript(), typescript(), tsx(), go(),

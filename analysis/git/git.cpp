@@ -26,8 +26,9 @@ Descriptor memory_file(std::string_view content) {
 }
 
 std::vector<std::string> environment_for_git(bool keeps_git_variables) {
-  std::vector<std::string> variables{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
-                                     "GIT_TERMINAL_PROMPT=0"};
+  std::vector<std::string> variables{"GIT_OPTIONAL_LOCKS=0",  "GIT_NO_LAZY_FETCH=1",
+                                     "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=0",
+                                     "GIT_GLOB_PATHSPECS=0",  "GIT_ICASE_PATHSPECS=0"};
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view text = *variable;
     if (keeps_git_variables ||

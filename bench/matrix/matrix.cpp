@@ -15,6 +15,7 @@ struct Cell {
   Row row;
   double p50 = 0;
   double p99 = 0;
+  std::size_t calls = 0;
 };
 
 /// One interface on one store. It is flat, so that it can come from another process.
@@ -27,13 +28,14 @@ struct Column {
 
   void add(const std::map<Row, std::vector<double>>& times) {
     for (const auto& [row, samples] : times)
-      cells.at(size++) = {row, median(samples), quantile(samples, 0.99)};
+      cells.at(size++) = {row, median(samples), quantile(samples, 0.99), samples.size()};
   }
 
   [[nodiscard]] std::span<const Cell> all() const { return {cells.data(), size}; }
 
   [[nodiscard]] double floors(const Cell& cell) const {
-    const bool writes = tools::find_tool(cell.row.tool)->effect != tools::Effect::reads;
+    const bool writes =
+        !cell.row.only_reads && tools::find_tool(cell.row.tool)->effect != tools::Effect::reads;
     return cell.p50 / (ping + (writes ? sync : 0));
   }
 };
@@ -80,6 +82,9 @@ Column time_one_at_a_time(const Scratch& scratch, const Paths& paths, const Clie
   // The first analysis has a table of its own.
   script.use_changes();
   script.times.clear();
+  // Reads come first, while the store is the same for each interface.
+  repeat_for(seconds / 2, [&] { script.read_lists(); });
+  repeat_for(seconds / 4, [&] { script.read_views(); });
   repeat_for(seconds, [&] {
     for (const auto use : {&Script::use_intents, &Script::use_plans}) {
       (script.*use)();
@@ -94,8 +99,6 @@ Column time_one_at_a_time(const Scratch& scratch, const Paths& paths, const Clie
       Process{{"git", "status", "--porcelain"}, paths.top}.finish();
     }));
   });
-  repeat_for(seconds / 2, [&] { script.read_lists(); });
-  repeat_for(seconds / 4, [&] { script.read_views(); });
   if (interface != Interface::http) script.keep_up(scratch.fresh_directory());
 
   for (const tools::Tool& tool : tools::all_tools()) {
@@ -125,10 +128,11 @@ Column time_at_a_fixed_rate(const std::function<Client()>& connect, const Paths&
                       std::this_thread::sleep_until(due = later(due, gap(random)));
                       return microseconds_since(due);
                     }};
-      repeat_for(seconds, [&] {
+      // It ends by the schedule, so that no call that is late goes uncounted.
+      for (const Stopwatch::time_point end = later(due, seconds); due < end;) {
         script.use_intents();
         script.use_plans();
-      });
+      }
       return script.times;
     }));
   }
@@ -151,6 +155,7 @@ void report(const std::vector<std::pair<std::string, Column>>& columns, Targets&
   struct Line {
     double worst = 0;
     std::string cells;
+    double p99 = 0;
   };
   std::map<Row, Line> lines;
   for (const Cell& cell : columns.front().second.all()) lines[cell.row];
@@ -171,6 +176,7 @@ void report(const std::vector<std::pair<std::string, Column>>& columns, Targets&
       items += row.reach == Reach::item ? 1 : 0;
       items_over += is_over ? 1 : 0;
       line.worst = std::max(line.worst, floors);
+      if (floors > 0) line.p99 = std::max(line.p99, cell->p99);
       line.cells += floors == 0 ? " |"
                                 : fmt::format(" {0}{1:.0f} ({2:.{3}f}x){0} |", is_over ? "**" : "",
                                               cell->p50, floors, floors < 10 ? 1 : 0);
@@ -180,14 +186,16 @@ void report(const std::vector<std::pair<std::string, Column>>& columns, Targets&
   std::ranges::sort(ranked, {}, [](const auto& each) {
     return std::pair{each.first.reach, -each.second.worst};
   });
-  fmt::print("\n## Every tool through every interface\n\n| p50, µs (times its floor) |{}\n", heads);
-  fmt::print("| --- |{}\n| floor: a ping |{}\n| floor of a write: also a sync |{}\n", rules, pings,
-             syncs);
+  fmt::print(
+      "\n## Every tool through every interface\n\n| p50, µs (times its floor) |{} worst p99 |\n",
+      heads);
+  fmt::print("| --- |{} ---: |\n| floor: a ping |{}\n| floor of a write: also a sync |{}\n", rules,
+             pings, syncs);
   fmt::print("| `git status`, for comparison |{}\n", statuses);
   for (std::optional<Reach> reach; const auto& [row, line] : ranked) {
     if (std::exchange(reach, row.reach) != row.reach)
       fmt::print("| **{}** |\n", reach_names[static_cast<std::size_t>(row.reach)]);
-    fmt::print("| {} |{}\n", name_of(row), line.cells);
+    fmt::print("| {} |{} {:.0f} |\n", name_of(row), line.cells, line.p99);
   }
   targets.at_most(fmt::format("single-item calls: the worst against its floor ({} of {} are over)",
                               items_over, items),
@@ -220,14 +228,14 @@ void measure_matrix(const Scratch& scratch, const Settings& settings, Targets& t
                           return time_at_a_fixed_rate(open_store(interface, options), stores.paths,
                                                       stock, settings.rate, seconds);
                         }).cells.front();
-      paced += fmt::format("| {} | {:.0f} | {:.0f} |\n", name, cell.p50, cell.p99);
+      paced += fmt::format("| {} | {} | {:.0f} | {:.0f} |\n", name, cell.calls, cell.p50, cell.p99);
     }
   }
   if (columns.empty()) return;
   report(columns, targets);
-  fmt::print("\n## At a fixed rate of {} calls a second\n\n| | p50, µs | p99, µs |\n",
+  fmt::print("\n## At a fixed rate of {} calls a second\n\n| | calls | p50, µs | p99, µs |\n",
              settings.rate);
-  fmt::print("| --- | ---: | ---: |\n{}", paced);
+  fmt::print("| --- | ---: | ---: | ---: |\n{}", paced);
 }
 
 }  // namespace dibs::bench

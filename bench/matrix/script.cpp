@@ -96,8 +96,8 @@ void Script::claim_widely() {
   json::object urgent = inputs_.claim(inputs_.files(inputs_.paths.busy, 3), agent_);
   urgent["priority"] = 10;
   const json::value passing =
-      call({"file_intent_create", Reach::many, "passing the queue"}, urgent);
-  call({"file_intent_cancel", Reach::many, "from the head of the queue"},
+      call({"file_intent_create", Reach::item, "passing the queue"}, urgent);
+  call({"file_intent_cancel", Reach::item, "from the head of the queue"},
        {{"id", passing.at("id")}, {"closedBy", agent_}});
 }
 
@@ -118,7 +118,7 @@ void Script::use_changes() {
            {{"scope", file}, {"intent", "Add a constant"}, {"agent", agent_}});
   const json::value& id = change.at("intent_id");
   std::ofstream{paths.top / file, std::ios::app} << "ADDED = " << inputs_.below(1000) << '\n';
-  call({"manage_change_intent", Reach::item, "get"}, {{"action", "get"}, {"intent_id", id}});
+  call({"manage_change_intent", Reach::item, "get", true}, {{"action", "get"}, {"intent_id", id}});
   call({"manage_change_intent", Reach::item, "renew"},
        {{"action", "renew"}, {"intent_id", id}, {"agent", agent_}});
   call({"manage_change_intent", Reach::worktree, "check"},

@@ -18,11 +18,13 @@ struct Row {
   std::string_view tool;
   Reach reach = Reach::item;
   std::string_view variant;
+  /// Although its tool can write.
+  bool only_reads = false;
 
   auto operator<=>(const Row&) const = default;
 };
 
-/// One agent's use of every tool, in rounds that leave the store about as large as they found it.
+/// One agent's use of every tool, in rounds that leave no claim behind.
 /// It throws on a refusal.
 class Script {
  public:

@@ -45,28 +45,31 @@ class Map {
 /// agent's waiters. A claim leaves its path's list once reached, so a long queue is walked once.
 class Walk {
  public:
-  Walk(Map& map, const LiveIntent& start) : map_(map) { reach(&start); }
+  /// If `within` is given, it goes to no other intent.
+  Walk(Map& map, const Reached* within) : map_(map), within_(within) {}
 
-  /// All that waits for the start, at any remove, and is `within` if that is given. It looks at no
-  /// queue that it does not come to.
-  Async<Reached> to_those_behind(const Reached* within) {
-    within_ = within;
+  /// All that waits for the start, at any remove, but for what an earlier call has returned. It
+  /// looks at no queue that it does not come to.
+  Async<Reached> to_those_behind(const LiveIntent& start) {
+    Reached behind;
+    reach(&start);
     while (!pending_.empty()) {
       const Intents intents = std::exchange(pending_, {});
       co_await list_waiters_around(intents);
       for (const LiveIntent* intent : intents) {
+        behind.insert(intent);
         follow_claims(*intent);
         if (!intent->is_active()) follow_owner(*intent->owner, intent->owner->active);
       }
     }
-    co_return std::move(reached_);
+    co_return behind;
   }
 
-  /// Those of `among` that the start waits for. The map must know their agents' rights.
-  Reached to_those_ahead(const Reached& among) {
+  /// All that the start waits for. Requires `within`, and that the map knows its agents' rights.
+  Reached to_those_ahead(const LiveIntent& start) {
     is_forward_ = true;
-    within_ = &among;
-    for (const LiveIntent* intent : among) {
+    reach(&start);
+    for (const LiveIntent* intent : *within_) {
       for (std::size_t i = 0; i < intent->paths.size(); ++i)
         unreached_[intent->paths[i]].push_back({intent, intent->claim(intent->footprint[i])});
     }
@@ -158,8 +161,8 @@ class Walk {
   }
 
   Map& map_;
+  const Reached* within_;
   bool is_forward_ = false;
-  const Reached* within_ = nullptr;
   HashMap<const LivePath*, std::list<Listed>> unreached_;
   Reached reached_;
   HashSet<const Owner*> followed_;
@@ -185,19 +188,10 @@ Deadlock deadlock_of(const Reached& members) {
   return deadlock;
 }
 
-struct Found {
-  Reached behind;
-  /// Those of them that the start waits for too.
-  Reached loop;
-};
-
-Async<Found> search(Map& map, const LiveIntent& start, const Reached* within = nullptr) {
-  if (!map.knows_right_of(*start.owner)) co_await map.learn_right_of(*start.owner);
-  Walk backwards{map, start};
-  Found found;
-  found.behind = co_await backwards.to_those_behind(within);
-  found.loop = Walk{map, start}.to_those_ahead(found.behind);
-  co_return found;
+/// Every loop passes through an agent that keeps another waiting.
+Async<bool> keeps_one_waiting(Map& map, const Owner& owner) {
+  if (!map.knows_right_of(owner)) co_await map.learn_right_of(owner);
+  co_return map.right_of(owner).is_earned();
 }
 
 /// The waiters whose agents hold something, newest first, as those have the least behind them.
@@ -214,15 +208,14 @@ Intents starts_among(const Reached& intents) {
 }  // namespace
 
 Async<Deadlock> find_deadlock(const Ledger& ledger, const LiveIntent& start) {
-  // Every loop passes through an agent that both holds and waits.
   if (ledger.waiting_holders().empty()) co_return Deadlock{};
-  if (start.owner->active.empty()) {
-    const bool is_waited_for = co_await has_waiters_behind(ledger, start);
-    if (!is_waited_for) co_return Deadlock{};
-  }
   Map map{ledger};
-  const Found found = co_await search(map, start);
-  co_return deadlock_of(found.loop);
+  bool is_waited_for = co_await keeps_one_waiting(map, *start.owner);
+  if (!is_waited_for) is_waited_for = co_await has_waiters_behind(ledger, start);
+  if (!is_waited_for) co_return Deadlock{};
+  Walk backwards{map, nullptr};
+  const Reached behind = co_await backwards.to_those_behind(start);
+  co_return deadlock_of(Walk{map, &behind}.to_those_ahead(start));
 }
 
 Async<std::vector<std::vector<IntentId>>> find_deadlocks(const Ledger& ledger) {
@@ -236,13 +229,16 @@ Async<std::vector<std::vector<IntentId>>> find_deadlocks(const Ledger& ledger) {
     Reached part = std::move(parts.back());
     parts.pop_back();
     const Intents starts = starts_among(part);
+    Walk backwards{map, &part};
     for (const LiveIntent* start : starts) {
-      if (!part.contains(start)) continue;
-      Found found = co_await search(map, *start, &part);
-      for (const LiveIntent* intent : found.behind) part.erase(intent);
-      for (const LiveIntent* intent : found.loop) found.behind.erase(intent);
-      if (found.loop.size() > 1) loops.push_back(deadlock_of(found.loop).waiters);
-      if (!found.behind.empty()) parts.push_back(std::move(found.behind));
+      const bool may_loop = co_await keeps_one_waiting(map, *start->owner);
+      if (!may_loop || !part.contains(start)) continue;
+      Reached behind = co_await backwards.to_those_behind(*start);
+      const Reached loop = Walk{map, &behind}.to_those_ahead(*start);
+      for (const LiveIntent* intent : behind) part.erase(intent);
+      for (const LiveIntent* intent : loop) behind.erase(intent);
+      if (loop.size() > 1) loops.push_back(deadlock_of(loop).waiters);
+      if (!behind.empty()) parts.push_back(std::move(behind));
     }
   }
   co_return loops;

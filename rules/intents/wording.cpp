@@ -73,11 +73,12 @@ std::string who_is_in_the_way(const Overlap& overlap) {
 
 std::string message_for_live(const IntentRecord& intent, const Overlap& overlap, bool is_change) {
   if (overlap.can_proceed) {
-    const char* next_step = is_change ? ". Call manage_change_intent with action promote before "
-                                        "you edit, and finish_controlled_change when done."
-                            : intent.task ? ". When done, call actionPlan_update_task with your "
-                                            "agentId and task.status completed."
-                                          : ". When done, call file_intent_complete.";
+    const char* next_step =
+        is_change ? ". If it was queued, call manage_change_intent with action promote before you "
+                    "edit. When done, call finish_controlled_change."
+        : intent.task ? ". When done, call actionPlan_update_task with your "
+                        "agentId and task.status completed."
+                      : ". When done, call file_intent_complete.";
     return fmt::format(FMT_COMPILE("Granted to {}{}"), intent.claimed_by, next_step);
   }
   if (is_change) return message_for_queued_change(overlap);

@@ -1,22 +1,10 @@
 #include "tests/support/test_engine.hpp"
 
-#include "persistence/descriptor.hpp"
 #include "persistence/stepper.hpp"
 
 namespace dibs::test {
 
 namespace fs = std::filesystem;
-
-TempDirectory::TempDirectory() {
-  std::string name = fs::temp_directory_path() / "dibs-test-XXXXXX";
-  checked(::mkdtemp(name.data()) == nullptr ? -1 : 0, name);
-  path_ = fs::canonical(name);
-}
-
-TempDirectory::~TempDirectory() {
-  std::error_code in_use;
-  fs::remove_all(path_, in_use);
-}
 
 TestEngine::TestEngine(EngineOptions options) : options_(std::move(options)) {
   options_.root = root();

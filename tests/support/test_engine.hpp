@@ -5,23 +5,15 @@
 #include <filesystem>
 
 #include "actors/engine.hpp"
+#include "persistence/files.hpp"
 
 namespace dibs::test {
 
 using namespace std::chrono_literals;
 
-/// A new directory, removed with its owner.
-class TempDirectory {
- public:
-  TempDirectory();
-  ~TempDirectory();
-  TempDirectory(const TempDirectory&) = delete;
-  TempDirectory& operator=(const TempDirectory&) = delete;
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
+struct TempDirectory : ScratchDirectory {
+  TempDirectory()
+      : ScratchDirectory(std::filesystem::canonical(std::filesystem::temp_directory_path())) {}
 };
 
 inline constexpr Instant start_of_time{std::chrono::sys_days{std::chrono::year{2030} / 1 / 1}};

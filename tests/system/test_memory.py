@@ -40,6 +40,7 @@ class MemoryTest(ChangeCase):
         self.assertEqual(self.recall("b.txt"), [about_b])
 
     def test_a_record_on_an_edited_or_new_file_is_of_that_content(self):
+        self.serve({"GIT_LITERAL_PATHSPECS": "1"})
         self.write({"a.txt": "edited\n", "new/[id].txt": "new\n", "b.txt": "edited too\n"})
         record = self.remember("Both", "a.txt", "new/[id].txt")
         self.assertEqual(self.recall("a.txt"), [record])
