@@ -61,6 +61,12 @@ std::size_t items_shown(const T& list, std::string_view field, JsonStyle style) 
   return most;
 }
 
+/// Its overlap, if it has one, brings the message.
+template <class T>
+concept MayOverlap = requires(T value) {
+  value.overlap->message;
+};
+
 }  // namespace detail
 
 /// Appends compact JSON to a text. It builds no tree, which would cost more than most calls do.
@@ -144,9 +150,7 @@ void JsonWriter::write_members(const T& value, JsonStyle style, Remarks& remarks
   if constexpr (requires { T::is_snake_case; }) style.camel_case = false;
   if constexpr (requires { T::is_camel_case; }) style.camel_case = true;
   boost::mp11::mp_for_each<AllMembersOf<T>>([&]<class Member>(Member) {
-    // A refusal's overlap has its message too.
-    if constexpr (requires { value.overlap->message; } &&
-                  std::string_view{Member::name} == "message") {
+    if constexpr (detail::MayOverlap<T> && std::string_view{Member::name} == "message") {
       if (value.overlap) return;
     }
     write_member<Member>(value.*Member::pointer, style, remarks);

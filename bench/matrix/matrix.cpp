@@ -119,6 +119,7 @@ Column time_at_a_fixed_rate(const std::function<Client()>& connect, const Paths&
   std::ranges::generate(clients, connect);
   Script{clients.front(), paths, stock, 1}.use_plans();
   std::vector<std::future<std::map<Row, std::vector<double>>>> runs;
+  runs.reserve(clients.size());
   for (unsigned seed = 2; const Client& client : clients) {
     runs.push_back(std::async(std::launch::async, [&, seed = seed++] {
       std::mt19937 random{seed};

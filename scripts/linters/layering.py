@@ -54,7 +54,8 @@ def check(files: list[Path]) -> bool:
 
 
 def _part_of(path: str) -> str | None:
-    return max((part for part in _ROW_OF if path.startswith(part)), key=len, default=None)
+    parts = [part for part in _ROW_OF if path.startswith(part)]
+    return max(parts, key=len) if parts else None
 
 
 def _objection(source: Path, include: Include) -> str | None:
