@@ -61,11 +61,12 @@ std::size_t items_shown(const T& list, std::string_view field, JsonStyle style) 
   return most;
 }
 
-/// Its overlap, if it has one, brings the message.
+/// An overlap brings the message of the refusal that holds it.
 template <class T>
-concept MayOverlap = requires(T value) {
-  value.overlap->message;
-};
+bool has_overlap(const T& value) {
+  if constexpr (requires { value.overlap->message; }) return value.overlap.has_value();
+  return false;
+}
 
 }  // namespace detail
 
@@ -150,9 +151,8 @@ void JsonWriter::write_members(const T& value, JsonStyle style, Remarks& remarks
   if constexpr (requires { T::is_snake_case; }) style.camel_case = false;
   if constexpr (requires { T::is_camel_case; }) style.camel_case = true;
   boost::mp11::mp_for_each<AllMembersOf<T>>([&]<class Member>(Member) {
-    if constexpr (detail::MayOverlap<T> && std::string_view{Member::name} == "message") {
-      if (value.overlap) return;
-    }
+    constexpr bool is_message = std::string_view{Member::name} == "message";
+    if (is_message && detail::has_overlap(value)) return;
     write_member<Member>(value.*Member::pointer, style, remarks);
   });
 }

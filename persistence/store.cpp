@@ -14,6 +14,10 @@ namespace {
 /// busy meanwhile.
 constexpr std::size_t fewest_gathered = 8;
 constexpr std::size_t most_gathered = 128;
+/// A caller that syncs takes no calls meanwhile, so it does only after some syncs in a row have
+/// been for few commits.
+constexpr std::size_t most_commits_while_quiet = 3;
+constexpr std::size_t syncs_to_turn_quiet = 4;
 /// The history's thread is woken for this many events, or for a read.
 constexpr Sequence events_per_handover = 2048;
 /// A reader that finds the history further behind leaves the work to its thread.
@@ -69,7 +73,10 @@ class Store::Threads {
     journal_->push(std::move(commit), std::clamp(callers / 4, fewest_gathered, most_gathered));
   }
 
-  void sync(bool may_block) { journal_->start(may_block && unsynced_ < fewest_gathered); }
+  void sync(bool may_block) {
+    journal_->start(may_block && unsynced_ < fewest_gathered &&
+                    quiet_syncs_ >= syncs_to_turn_quiet);
+  }
 
   [[nodiscard]] const Keepsakes& keepsakes() const { return keepsakes_; }
 
@@ -108,6 +115,7 @@ class Store::Threads {
       hand_over(record);
     });
     unsynced_ -= commits.size();
+    quiet_syncs_ = commits.size() > most_commits_while_quiet ? 0 : quiet_syncs_ + 1;
     options_.dispatch([done = std::move(commits), freed_there = std::move(events), is_synced] {
       for (const Commit& commit : done) commit.done(is_synced);
     });
@@ -164,6 +172,7 @@ class Store::Threads {
   Keepsakes keepsakes_{database_};
   std::atomic<bool> has_failed_ = false;
   std::atomic<std::size_t> unsynced_ = 0;
+  std::atomic<std::size_t> quiet_syncs_ = syncs_to_turn_quiet;
   std::size_t bytes_waiting_ = 0;
   std::size_t bytes_buffered_ = 0;
   std::chrono::steady_clock::time_point emptied_at_ = std::chrono::steady_clock::now();

@@ -21,7 +21,7 @@ std::vector<ChangeRecord> changes_of(EnginePort& engine, Identity agent);
 
 /// These need not wait for their worktree.
 bool needs_no_files(const ManageChange& call);
-Result<Managed> manage_without_files(const ManageChange& call, EnginePort& engine);
+void manage_without_files(const rules::RequestRef& request, Core& core);
 
 /// Carries out one call in one worktree, on a worker thread. It joins what the disk says to what
 /// the rules decide, and blocks on both. Throws if git or the store fails.

@@ -83,11 +83,8 @@ void Desk::dispatch(const rules::RequestRef& request) {
   request->caller.worktree = std::make_shared<fs::path>(*top);
   core.place(request->caller);
   if (const auto* manage = std::get_if<ManageChange>(&request->command);
-      manage != nullptr && needs_no_files(*manage)) {
-    EnginePort placed{core, request->caller};
-    Reply reply = rules::as_reply(manage_without_files(*manage, placed));
-    return core.finish(*request, {std::move(reply), std::move(placed.notices)});
-  }
+      manage != nullptr && needs_no_files(*manage))
+    return manage_without_files(request, core);
   repository_of (*top)([this, request](analysis::Workspace& workspace) {
     shared_.core.attempt(*request, [&] { run(request, workspace); });
   });
@@ -135,15 +132,12 @@ void Desk::wait_then_promote(const rules::RequestRef& request, IntentId change,
       shared_.core.finish(*request, {std::move(reply), notices});
     });
   };
-  // With the outer call's key, the wait would be taken for a repeat of its claim.
-  Caller waiter = request->caller;
-  waiter.retry.reset();
   // The wait holds no thread, and leaves the worktree free for the holder to finish in.
-  shared_.core.submit_inner(std::make_shared<rules::Request>(
-      WaitForIntent{change, seconds}, std::move(waiter),
+  EnginePort{shared_.core, request->caller}.call_then(
+      WaitForIntent{change, seconds},
       [promote, repository = repository_of(*request->caller.worktree)](const Outcome& /*intent*/) {
         repository(promote);
-      }));
+      });
 }
 
 void Desk::qualify_and_route(const rules::RequestRef& request) {

@@ -13,7 +13,7 @@ Result<Managed> managed(Result<Change> change) {
   return change ? Result{Managed{std::move(*change)}} : change.refusal();
 }
 
-Change summarise(const ChangeRecord& record, const Intent& intent, const EnginePort& engine) {
+Change summarise(const ChangeRecord& record, const Intent& intent, Core& core) {
   return {intent.status,
           intent.status == IntentStatus::active && record.baseline,
           intent.id,
@@ -22,7 +22,7 @@ Change summarise(const ChangeRecord& record, const Intent& intent, const EngineP
           record.purpose,
           as_utf8(record.root),
           intent.expires_at,
-          rules::gone_mark(intent, engine.core().commons().roster, engine.now())};
+          rules::gone_mark(intent, core.commons().roster, core.clock().now())};
 }
 
 std::vector<Change> list_live(EnginePort& engine) {
@@ -30,7 +30,7 @@ std::vector<Change> list_live(EnginePort& engine) {
     std::vector<Change> changes;
     for (const IntentId id : history.open_changes()) {
       if (const auto record = history.changes().find(id))
-        changes.push_back(summarise(*record, *history.find_intent(id), engine));
+        changes.push_back(summarise(*record, *history.find_intent(id), engine.core()));
     }
     return changes;
   });
@@ -47,17 +47,23 @@ bool needs_no_files(const ManageChange& call) {
          call.action == ChangeAction::renew;
 }
 
-Result<Managed> manage_without_files(const ManageChange& call, EnginePort& engine) {
-  if (call.action == ChangeAction::list_workspace) return Managed{.changes = list_live(engine)};
-  if (!call.intent_id) return needs_an_id(call.action);
-  const Controlled change = read_change(engine, *call.intent_id);
-  if (!change.record || !change.intent) return change_not_found();
+void manage_without_files(const rules::RequestRef& request, Core& core) {
+  const auto& call = std::get<ManageChange>(request->command);
+  EnginePort engine{core, request->caller};
+  if (call.action == ChangeAction::list_workspace)
+    return core.finish(*request, {Managed{.changes = list_live(engine)}});
+  if (!call.intent_id) return core.finish(*request, {needs_an_id(call.action)});
+  Controlled change = read_change(engine, *call.intent_id);
+  if (!change.record || !change.intent) return core.finish(*request, {change_not_found()});
+
   UpdateIntent renewal{.id = *call.intent_id, .auto_expire = true};
   if (call.ttl_seconds) renewal.max_auto_expire_minutes = *call.ttl_seconds / 60;
-  const auto intent = call.action == ChangeAction::renew ? engine.call(renewal)
-                                                         : engine.call(GetIntent{renewal.id});
-  if (!intent) return intent.refusal();
-  return Managed{summarise(*change.record, *intent, engine)};
+  engine.call_then(call.action == ChangeAction::renew ? Command{renewal} : GetIntent{renewal.id},
+                   [&core, request, record = std::move(*change.record)](Outcome&& outcome) {
+                     if (const auto* intent = std::get_if<IntentReply>(&outcome.reply))
+                       outcome.reply = Managed{summarise(record, *intent, core)};
+                     core.finish(*request, std::move(outcome));
+                   });
 }
 
 Result<Managed> ChangeCalls::run(const ManageChange& call) {
@@ -96,7 +102,7 @@ Result<Change> ChangeCalls::clear(const StartChange& call, const ChangeRecord& r
   const auto cancelled =
       engine_.call(CancelIntent{intent.id, call.agent.value_or(intent.claimed_by)});
   if (!cancelled) return cancelled.refusal();
-  Change change = summarise(record, *cancelled, engine_);
+  Change change = summarise(record, *cancelled, shared_.core);
   if (!left_behind.empty())
     change.next_step =
         "These edits are still on disk, and now unclaimed. Revert those that you made and do not "

@@ -27,6 +27,18 @@ class EnginePort {
     return call(std::move(command), none);
   }
 
+  /// The one that does not block: `done` runs on a thread of the engine.
+  void call_then(Command command, std::function<void(Outcome&&)> done,
+                 rules::InnerTerms* terms = nullptr) {
+    // A repeat of the outer call must find the intent that it made. All else is safe to do again.
+    Caller caller = caller_;
+    if (!std::holds_alternative<CreateIntent>(command)) caller.retry.reset();
+    const auto request =
+        std::make_shared<rules::Request>(std::move(command), std::move(caller), std::move(done));
+    request->inner = terms;
+    core_.submit_inner(request);
+  }
+
   /// Has an environment take one step that no command stands for.
   void run_errand(const std::string& environment,
                   std::function<rules::Async<>(rules::Environment&)> errand) {
@@ -78,14 +90,9 @@ class EnginePort {
   Reply submit(Command command, rules::InnerTerms& terms) {
     const auto done = std::make_shared<std::promise<Outcome>>();
     auto future = done->get_future();
-    // A repeat of the outer call must find the intent that it made. All else is safe to do again.
-    Caller caller = caller_;
-    if (!std::holds_alternative<CreateIntent>(command)) caller.retry.reset();
-    const auto request = std::make_shared<rules::Request>(
-        std::move(command), std::move(caller),
-        [done](Outcome&& outcome) { done->set_value(std::move(outcome)); });
-    request->inner = &terms;
-    core_.submit_inner(request);
+    call_then(
+        std::move(command), [done](Outcome&& outcome) { done->set_value(std::move(outcome)); },
+        &terms);
     Outcome outcome = await(future);
     notices.insert(notices.end(), outcome.notices.begin(), outcome.notices.end());
     return std::move(outcome.reply);
