@@ -1,7 +1,6 @@
 #include "transports/client/bridge.hpp"
 
 #include <poll.h>
-#include <sched.h>
 
 #include <algorithm>
 
@@ -16,7 +15,6 @@ namespace {
 constexpr int rejoin_milliseconds = 250;
 /// Once the input has ended, every call is still answered, but for waits that go on this long.
 constexpr int parting_milliseconds = 1000;
-constexpr std::chrono::microseconds prompt_answer{500};
 
 class Bridge {
  public:
@@ -35,7 +33,8 @@ class Bridge {
       std::array<pollfd, 2> watched{{{has_input_ && !link_.is_full() ? STDIN_FILENO : -1, POLLIN},
                                      {link_.descriptor(), POLLIN}}};
       const int patience = link_.has_lost_server() ? rejoin_milliseconds : -1;
-      const int ready = await(watched, has_input_ ? patience : parting_milliseconds);
+      const int ready =
+          ::poll(watched.data(), watched.size(), has_input_ ? patience : parting_milliseconds);
       if (ready == 0 && !has_input_ && link_.has_only_waits()) return;
       if (watched[1].revents != 0) link_.receive();
       if (link_.has_lost_server() && watched[1].revents == 0) link_.rejoin();
@@ -45,20 +44,6 @@ class Bridge {
   }
 
  private:
-  /// Polls. While answers have been prompt it stays awake for the next, since waking takes longer
-  /// than most calls do.
-  int await(std::array<pollfd, 2>& watched, int milliseconds) {
-    if (link_.has_only_waits()) return ::poll(watched.data(), watched.size(), milliseconds);
-    const auto bedtime = std::chrono::steady_clock::now() + prompt_answer;
-    const auto is_early = [&] { return std::chrono::steady_clock::now() < bedtime; };
-    for (; was_prompt_ && is_early(); ::sched_yield()) {
-      if (const int ready = ::poll(watched.data(), watched.size(), 0)) return ready;
-    }
-    const int ready = ::poll(watched.data(), watched.size(), milliseconds);
-    was_prompt_ = is_early();
-    return ready;
-  }
-
   void read_input() {
     has_input_ = read_some(STDIN_FILENO, input_);
     if (!has_input_) input_ += '\n';
@@ -147,7 +132,6 @@ class Bridge {
   bool is_skipping_ = false;
   bool has_input_ = true;
   bool is_heard_ = true;
-  bool was_prompt_ = false;
 };
 
 }  // namespace
