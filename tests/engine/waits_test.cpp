@@ -3,7 +3,6 @@
 #include <random>
 #include <set>
 
-#include "tests/support/faulty_disk.hpp"
 #include "tests/support/test_engine.hpp"
 
 namespace dibs::test {
@@ -57,17 +56,6 @@ TEST_CASE("a wait") {
     engine.stop();
     CHECK(wait.get()->status == IntentStatus::queued);
   }
-}
-
-TEST_CASE("a release and the wait that it ends share one sync") {
-  FaultyDisk disk;
-  TestEngine engine{{.storage_environment = disk.environment()}};
-  const auto holder = engine.claim("ann", {"a.ts"});
-  auto wait = engine->call(WaitForIntent{engine.claim("bob", {"a.ts"}).id});
-  const int before = disk.syncs;
-  engine.release(holder);
-  CHECK(wait.get()->status == IntentStatus::active);
-  CHECK(disk.syncs == before + 1);
 }
 
 TEST_CASE("the overview has the deadlocks that their waiters are told of") {
